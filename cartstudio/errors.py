@@ -11,6 +11,6 @@ class CartStudioError(Exception):
 
     @property
     def message(self) -> Message:
-        """The cause, in a form that can be kept or be a fact of another message."""
+        """Return the cause, in a form that can be kept or be a fact of another message."""
         (cause,) = self.args
         return cause if isinstance(cause, Message) else Message.of_text(str(cause))

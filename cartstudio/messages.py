@@ -23,7 +23,9 @@ class Message:
 
     @classmethod
     def of_text(cls, text: str) -> "Message":
-        """A message that shows a finished sentence, such as one that an old project saved."""
+        """Return a message that shows a finished sentence,
+        such as one that an old project saved.
+        """
         return cls("projects.saved_text", {"template": "{text}", "text": text})
 
 
@@ -66,7 +68,7 @@ class Examples(TypedDict):
 
 
 def plain(value: Any) -> Any:
-    """The value in the types that JSON has, so that a fact is the same after it is saved."""
+    """Return the value in the types that JSON has, so that a fact is the same after it is saved."""
     if isinstance(value, Mapping):
         return {key: plain(each) for key, each in value.items()}
     if isinstance(value, list | tuple | range):
@@ -75,7 +77,9 @@ def plain(value: Any) -> Any:
 
 
 def restored(fact: Any) -> Any:
-    """A fact that was read from JSON, in which any message within it is a `Message` again."""
+    """Return a fact that was read from JSON,
+    in which any message within it is a `Message` again.
+    """
     if isinstance(fact, list):
         return list(map(restored, fact))
     if not isinstance(fact, dict):

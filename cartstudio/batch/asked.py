@@ -22,12 +22,14 @@ def cut_off_of(asked: argparse.Namespace) -> "CutOff | None":
 
 
 def made(kind: Any, asked: argparse.Namespace) -> Any:
-    """An instance of the dataclass, with the values of the flags that were given for it."""
+    """Return an instance of the dataclass, with the values of the flags that were given for it."""
     return kind(**given(kind, asked))
 
 
 def given(kind: Any, asked: argparse.Namespace) -> dict[str, Any]:
-    """The values of those flags that were given and are named after a field of the dataclass."""
+    """Return the values of those flags that were given and are named after a field of the
+    dataclass.
+    """
     flags = {each.name: getattr(asked, each.name, None) for each in fields(kind)}
     return {name: None if v == NO_COLUMN else v for name, v in flags.items() if v is not None}
 

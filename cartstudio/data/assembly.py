@@ -40,7 +40,7 @@ def assemble(
     trained: Mapping[str, Reading] | None = None,
     columns: Mapping[str, int] | None = None,
 ) -> Table:
-    """The table, whose text is let go as soon as it is typed, or just its `columns`."""
+    """Return the table, whose text is let go as soon as it is typed, or just its `columns`."""
     wanted = table_range.columns if columns is None else columns
     headings = _headings(grid, table_range, wanted)
     used = set(wanted.values())
@@ -135,7 +135,9 @@ def retype(table: Table, options: ImportOptions, progress: Progress) -> Table:
 
 
 def with_styles(table: Table, progress: Progress) -> Table:
-    """A table from a version 1 project, with the units, signs and magnitudes that it lacks."""
+    """Return a table from a version 1 project, with the units,
+    signs and magnitudes that it lacks.
+    """
     context = FileContext(table.options, table.row_numbers, table.found.separator, table.readings)
     names = [name for name in map(str, table.originals) if table.readings[name].kind != "category"]
     typed = type_columns(names, lambda name: _cells(table, name), context, progress)

@@ -66,7 +66,9 @@ def raw_bytes(text: Cells) -> tuple[NDArray[np.uint8], Indices]:
 
 
 def has_bytes(text: Cells, sought: bytes) -> bool:
-    """Whether any cell may hold these bytes. It is quick, but also matches across two cells."""
+    """Return whether any cell may hold these bytes.
+    It is quick, but also matches across two cells.
+    """
     text = text.dictionary if is_encoded(text) else text
     return len(text) > 0 and sought in raw_bytes(text)[0].tobytes()
 

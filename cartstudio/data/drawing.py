@@ -30,7 +30,7 @@ class DrawnPoint(NamedTuple):
 
     @classmethod
     def near(cls, across: float, up: float, shape: str) -> "DrawnPoint":
-        """The nearest point of the grid that lies inside the plot."""
+        """Return the nearest point of the grid that lies inside the plot."""
         across, up = np.clip([across, up], STEP, SIDE - STEP).round(1).tolist()
         return cls(across, up, shape)
 

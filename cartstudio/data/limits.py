@@ -28,7 +28,7 @@ def check_size(rows: int, columns: int) -> None:
 
 
 def workbook_memory(unpacked_bytes: int) -> int:
-    """The most bytes that calamine may take. A full sheet needs 3 to 12 times its size."""
+    """Return the most bytes that calamine may take. A full sheet needs 3 to 12 times its size."""
     return 150 * 10**6 + 20 * unpacked_bytes
 
 

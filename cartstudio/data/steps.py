@@ -94,7 +94,9 @@ class Recode(Struct, frozen=True, tag="values"):
 
     @property
     def only_blanks(self) -> bool:
-        """Whether it only turns values into blanks, which leaves a column of numbers as numbers."""
+        """Return whether it only turns values into blanks,
+        which leaves a column of numbers as numbers.
+        """
         return not (self.rest or self.order or any(self.changes.values()))
 
     def changed(self, value: str) -> str | None:
@@ -116,12 +118,12 @@ Step: TypeAlias = Filter | NewColumn | Recode | Rename
 
 
 def exact_text(number: float) -> str:
-    """A number as a step's values spell it, in every language."""
+    """Return a number as a step's values spell it, in every language."""
     return repr(float(number) + 0.0).removesuffix(".0")
 
 
 def steps_behind(steps: Sequence[Step], names: Collection[str]) -> tuple[Step, ...]:
-    """The filters, and just those other steps that they or the named columns depend on."""
+    """Return the filters, and just those other steps that they or the named columns depend on."""
     needed = set(names)
     kept = []
     for step in reversed(steps):

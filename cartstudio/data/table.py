@@ -162,7 +162,7 @@ class Reading:
 
     @property
     def is_made(self) -> bool:
-        """Whether a step made its values, so that their words are the program's own."""
+        """Return whether a step made its values, so that their words are the program's own."""
         made = self.derivation
         if made and isinstance(made.step, Rename | Recode):
             return made.inputs[0].reading.is_made
@@ -170,7 +170,7 @@ class Reading:
 
     @property
     def is_indicator(self) -> bool:
-        """Whether its numbers are all 0 or 1, so that true and false can stand for them."""
+        """Return whether its numbers are all 0 or 1, so that true and false can stand for them."""
         return self.magnitudes == Magnitudes(1, 1, 1) and not self.units
 
 
@@ -273,7 +273,7 @@ class Table:
 
 
 def frame_of(columns: Mapping[str, Any], rows: int) -> pd.DataFrame:
-    """A frame that shares the columns' memory, and has its rows even if it has no column."""
+    """Return a frame that shares the columns' memory, and has its rows even if it has no column."""
     frame = pd.DataFrame(columns, index=pd.RangeIndex(rows), copy=False)
     frame.columns = pd.Index(list(columns), dtype="str")
     return frame

@@ -112,7 +112,9 @@ class ChartDiagram:
         return self._bottom - _shares(self.chart.up, values) * (self._bottom - _TOP)
 
     def nearest(self, x: float, y: float) -> int:
-        """The point that a pixel means. Along a line, height counts only where it is steep."""
+        """Return the point that a pixel means.
+        Along a line, height counts only where it is steep.
+        """
         chart = self.chart
         weight = 0.02 if chart.flagged is None else 0.5
         rise = (self.up(chart.y) - y) * (weight if chart.is_joined else 1)

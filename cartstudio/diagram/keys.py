@@ -44,7 +44,9 @@ def share_key(
 def scale_key(
     theme: Theme, scale: ValueScale, fills: list[str], room: float, longest: float
 ) -> Picture:
-    """The scale of means, with a tick at the overall one. Values beyond an end have its shade."""
+    """Return the scale of means, with a tick at the overall one.
+    Values beyond an end have its shade.
+    """
     low = f"≤ {scale.text(scale.low)}"
     high = f"≥ {scale.text(scale.high)}"
     rest = _SCALE + 1.5 * GAP + width_of(low + high, SMALL)

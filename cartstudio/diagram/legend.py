@@ -20,7 +20,7 @@ def legend(
     with_scale: bool = True,
     longest_name: float = LONGEST,
 ) -> Picture:
-    """The scale of shades, if there is one; the rows' markers; then the `notes`."""
+    """Return the scale of shades, if there is one; the rows' markers; then the `notes`."""
     entries = look.keys(width, longest_name, with_markers, with_scale)
     for marker, colour, name in look.legend() if with_markers or look.names_in_bars else []:
         dot = Dots.one(6, 0, DotStyle(marker, fill=colour, stroke=colour, radius=4.2))

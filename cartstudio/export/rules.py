@@ -13,7 +13,7 @@ _BREAKS = re.compile(r"\r\n|[\t-\r\x1c-\x1e\x85\u2028\u2029]")
 
 
 def rules_text(project: Project, progress: Progress | None = None) -> str:
-    """A title, the numbered rules and the accuracy."""
+    """Return a title, the numbered rules and the accuracy."""
     progress = progress or Progress()
     tree = project.tree
     lines = [rules_title(project), ""]

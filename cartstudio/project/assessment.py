@@ -43,7 +43,7 @@ class Assessment:
         return self.segments.tree
 
     def marked(self, segments: Segments, cut_off: CutOff | None) -> "Assessment":
-        """The same tree's assessment under other names or another cut-off."""
+        """Return the same tree's assessment under other names or another cut-off."""
         assert segments.tree is self.tree and segments.wanted == self.segments.wanted
         marked = replace(self, segments=segments, cut_off=cut_off)
         known = vars(self)
@@ -67,7 +67,7 @@ class Assessment:
 
     @cached_property
     def leaf_of_row(self) -> Ints:
-        """The leaf that each row of the table reaches. The source must have rows."""
+        """Return the leaf that each row of the table reaches. The source must have rows."""
         model = self.source.model
         assert model is not None
         if self.size_index is None:
@@ -75,7 +75,7 @@ class Assessment:
         return model.leaf_of_row(self.size_index)
 
     def rows_at(self, node: int) -> Ints:
-        """The rows of the table that pass through a node."""
+        """Return the rows of the table that pass through a node."""
         return np.flatnonzero(self.tree.holds(node, self.leaf_of_row))
 
     @cached_property
@@ -84,7 +84,9 @@ class Assessment:
 
     @property
     def _folds(self) -> tuple[Model, int] | None:
-        """The model and this tree's size in it, if its cross-validation measured this tree."""
+        """Return the model and this tree's size in it,
+        if its cross-validation measured this tree.
+        """
         model = self.source.model
         if model is None or model.validation is None or self.size_index is None:
             return None
@@ -92,8 +94,8 @@ class Assessment:
 
     @cached_property
     def score(self) -> Score | None:
-        """Work out how this very tree did on rows that it had not seen, or None without
-        such rows.
+        """Work out how this very tree did on rows that it had not seen,
+        or None without such rows.
         """
         if saved := self.source.saved_score:
             # Older files keep, beside an edited tree, the folds' score of the tree before it.
@@ -104,20 +106,22 @@ class Assessment:
         return score_type.of_folds(*self._folds, self.segments.wanted) if self._folds else None
 
     def unseen(self) -> Unseen | None:
-        """The rows behind the score, one by one."""
+        """Return the rows behind the score, one by one."""
         unseen_type = self.tree.outcome.unseen_type
         if (apart := self.source.evaluation_set) is not None:
             return unseen_type.of_set(self.tree, apart)
         return unseen_type.of_folds(*self._folds) if self._folds else None
 
     def outcomes(self) -> Outcomes | None:
-        """The same rows by their true and predicted class, if they have a confusion matrix."""
+        """Return the same rows by their true and predicted class,
+        if they have a confusion matrix.
+        """
         unseen = self.unseen()
         return unseen.by_class if unseen else None
 
     @cached_property
     def gains(self) -> Gains | None:
-        """The gains curve of the class that is looked for, on the rows behind the score."""
+        """Return the gains curve of the class that is looked for, on the rows behind the score."""
         if self.segments.wanted is None:
             return self.tree.outcome.flagging_type.gains_of(self.segments, self.unseen)
         if (unseen := self.source.evaluation_set) is not None:
@@ -143,13 +147,15 @@ class Assessment:
 
     @property
     def value_column(self) -> str | None:
-        """The column of each row's own value. Like the cut-off, it rests without a class."""
+        """Return the column of each row's own value. Like the cut-off, it rests without a class."""
         if self.cut_off is None or not self._can_flag:
             return None
         return self.cut_off.value_column
 
     def _mean_values(self) -> Floats | None:
-        """Each segment's mean value among the training rows, or NaN if none of them has one."""
+        """Return each segment's mean value among the training rows,
+        or NaN if none of them has one.
+        """
         values = values_in(self.source.table, self.value_column)
         if values is None or (model := self.source.model) is None:
             return None
@@ -178,7 +184,7 @@ class Assessment:
 
     @property
     def top_segments(self) -> Flagging | None:
-        """The segments that the cut-off flags or, without one, the likeliest few."""
+        """Return the segments that the cut-off flags or, without one, the likeliest few."""
         fewest = self.tree.outcome.flagging_type.fewest_segments
         if not self._can_flag or self.tree.leaf_count < fewest:
             return None
@@ -199,7 +205,7 @@ class Assessment:
 
     @property
     def training_accuracy(self) -> float:
-        """The share of its own training rows that the tree, or its cut-off, gets right."""
+        """Return the share of its own training rows that the tree, or its cut-off, gets right."""
         return self.flagging.training_catch.accuracy if self.flagging else training_share(self.tree)
 
     @cached_property

@@ -75,7 +75,9 @@ class RoutedFile:
         return cls(project, file, filtered, values, tree.route(values))
 
     def row_values(self, progress: Progress) -> Floats | None:
-        """Each row's own value, if the project counts money by a column and the file has it."""
+        """Return each row's own value, if the project counts money by a column and the file
+        has it.
+        """
         if (name := self.project.assessment.value_column) is None:
             return None
         table = self.filtered.table
@@ -124,7 +126,7 @@ class RoutedFile:
 
 
 def _needed(tree: Tree) -> list[str]:
-    """The columns that the tree asks about, and its target."""
+    """Return the columns that the tree asks about, and its target."""
     return [*(tree.schema.columns[at].name for at in tree.used_columns), *tree.schema.target.names]
 
 

@@ -71,7 +71,7 @@ def _as_judged(project: Project, judge: Project) -> Unseen | None:
 
 
 def _lead(pinned: Project, current: Project, judge: Project) -> Lead | Message:
-    """The current tree's lead, by the measure of the `judge`, which is one of the two."""
+    """Return the current tree's lead, by the measure of the `judge`, which is one of the two."""
     if any(each.is_edited and each.assessment.score is None for each in (pinned, current)):
         return message("scoring.edited_tree_has_no_score")
     first, second = (_as_judged(each, judge) for each in (pinned, current))

@@ -36,7 +36,9 @@ def points_of(project: Project) -> list[DrawnPoint]:
 
 
 def redrawn(project: Project, points: Sequence[DrawnPoint], is_checked: bool = True) -> Project:
-    """The project with these points for its rows. Checking is most of the work, and can wait."""
+    """Return the project with these points for its rows.
+    Checking is most of the work, and can wait.
+    """
     source = project.source
     if not points:
         return empty_drawing(source.name, source.settings)

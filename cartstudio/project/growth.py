@@ -43,7 +43,9 @@ class Recipe:
     chosen_roles: Mapping[str, Role] = field(default_factory=dict)
 
     def with_role(self, name: str, role: Role | None) -> "Recipe":
-        """The recipe in which a column has this role. None leaves the column to the check-up."""
+        """Return the recipe in which a column has this role.
+        None leaves the column to the check-up.
+        """
         named = self.settings.named_columns
         changes: dict[str, Any] = {
             setting: getattr(Settings, setting)
@@ -60,7 +62,9 @@ class Recipe:
         return replace(self, settings=settings, ticks=ticks, chosen_roles=chosen)
 
     def with_columns(self, names: Mapping[str, str]) -> "Recipe":
-        """The recipe with its choices under the columns' new names. Those with none are dropped."""
+        """Return the recipe with its choices under the columns' new names.
+        Those with none are dropped.
+        """
         return replace(
             self,
             settings=self.settings.with_columns(names),
@@ -122,12 +126,12 @@ class Growth:
 
     @property
     def inputs(self) -> tuple[Path, ...]:
-        """The files that no output may replace."""
+        """Return the files that no output may replace."""
         return tuple(each.path for each in (self.table, self.recipe.test) if each and each.path)
 
     @property
     def is_unchecked(self) -> bool:
-        """Whether this is a first tree, whose cross-validation has not finished."""
+        """Return whether this is a first tree, whose cross-validation has not finished."""
         return self.model.validation is None
 
     @property
@@ -145,7 +149,9 @@ class Growth:
         return moved
 
     def shareable_notices(self, tree: Tree) -> list[Notice[object]]:
-        """The notices for a report. They show no row's own cell, and skip the unused columns."""
+        """Return the notices for a report.
+        They show no row's own cell, and skip the unused columns.
+        """
         columns = tree.schema.columns
         used = {*tree.schema.target.names, *(columns[at].name for at in tree.used_columns)}
         notices: list[Notice[object]] = []
@@ -176,7 +182,7 @@ class Growth:
 
     @cached_property
     def evaluation_set(self) -> EvaluationSet | None:
-        """The rows that score any tree directly, if there are some."""
+        """Return the rows that score any tree directly, if there are some."""
         if self.test_rows.evaluation_set is not None:
             return self.test_rows.evaluation_set
         if len(self.model.held_out):
@@ -186,7 +192,7 @@ class Growth:
 
     @cached_property
     def test(self) -> Table | None:
-        """The test file, prepared and filtered as the table was."""
+        """Return the test file, prepared and filtered as the table was."""
         return self.recipe.test and prepared_like(self.recipe.test, self.recipe.table)
 
     @cached_property
@@ -208,7 +214,7 @@ class Growth:
 
 
 def class_looked_for(tree: Tree, name: str | None) -> int | None:
-    """The number of the class that a `Recipe.looking_for` stands for, if any."""
+    """Return the number of the class that a `Recipe.looking_for` stands for, if any."""
     if name in tree.outcome.classes:
         return tree.outcome.classes.index(name)
     return None if name == "" else tree.node_value.first_looked_for

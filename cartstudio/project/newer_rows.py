@@ -27,7 +27,7 @@ def drift_in(
     leaves: Ints,
     unseen: UnseenRows | None = None,
 ) -> tuple[Drift, tuple[Notice[Any], ...]]:
-    """The drift of a table from `read_like`, and notices on any training rows that it holds.
+    """Return the drift of a table from `read_like`, and notices on any training rows that it holds.
 
     Its rows have these encoded `values` and reach these `leaves`. If `unseen` is given, that
     saves looking for training rows again.

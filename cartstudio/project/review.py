@@ -73,7 +73,9 @@ class Review:
         return self.unseen.by_class.tally
 
     def tally_by_segment(self) -> Tally:
-        """The unseen rows, ranked as a cut-off takes them. It can part segments of equal chance."""
+        """Return the unseen rows, ranked as a cut-off takes them.
+        It can part segments of equal chance.
+        """
         tally = self._tally
         segments = self.project.segments
         if self.project.source.evaluation_set is None or self.wanted != segments.wanted:

@@ -8,7 +8,7 @@ from cartstudio.tree.ranking import Ranking
 
 
 def with_rival(project: Project, node: int, progress: Progress) -> Tree | None:
-    """The tree with the best split of any other column at this node, if there is one."""
+    """Return the tree with the best split of any other column at this node, if there is one."""
     model = project.grown.model
     tree = project.tree
     for split in Ranking.of(model, tree, project.assessment.leaf_of_row, node, progress).splits:

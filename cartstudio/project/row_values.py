@@ -12,7 +12,7 @@ from cartstudio.tree.core.kernels.records import Floats
 
 
 def value_columns(source: Source, target: str) -> list[str]:
-    """The columns that could give a row's value."""
+    """Return the columns that could give a row's value."""
     return [
         name
         for name, reading in source.readings.items()
@@ -21,7 +21,7 @@ def value_columns(source: Source, target: str) -> list[str]:
 
 
 def find_value_column(source: Source, target: str, name: str) -> str:
-    """The project's own spelling of the column. One that cannot give values is refused."""
+    """Return the project's own spelling of the column. One that cannot give values is refused."""
     if source.table is not None:
         (name,) = find_columns(source.table.frame, [name])
     elif not (found := match_columns([name], list(source.readings))):

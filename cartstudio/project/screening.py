@@ -29,7 +29,7 @@ class Screening:
 
     @staticmethod
     def suits(project: Project) -> bool:
-        """Whether the project has a cut-off that looks for a class."""
+        """Return whether the project has a cut-off that looks for a class."""
         return project.assessment.flagging is not None and project.segments.wanted is not None
 
     @classmethod

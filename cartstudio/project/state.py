@@ -63,8 +63,8 @@ class Project:
         return moved
 
     def with_new_horizon(self, horizon: float) -> "Project":
-        """A horizon between the target's times needs the rows. The splits stay, and their curves
-        are read again.
+        """A horizon between the target's times needs the rows.
+        The splits stay, and their curves are read again.
         """
         responses = self.grown.data.responses
         target = with_times(replace(self.tree.schema.target, horizon=horizon), responses)
@@ -92,7 +92,9 @@ class Project:
         return self.with_horizon(horizon) if horizon and is_other else self
 
     def ranked(self) -> "Project":
-        """This project, looking for the usual one of two classes unless the user has chosen."""
+        """Return this project, looking for the usual one of two classes unless the user has
+        chosen.
+        """
         usual = self.tree.node_value.usually_wanted
         if usual is None or usual == self.looking_for or self.source.looking_for is not None:
             return self
@@ -136,7 +138,9 @@ class Project:
         return self.chosen_noun or hinted_noun(self.source.roles)
 
     def marked_like(self, earlier: "Project") -> "Project":
-        """This project, with the noun, segments' names and cut-off of the one that it replaces."""
+        """Return this project, with the noun,
+        segments' names and cut-off of the one that it replaces.
+        """
         named = self.with_row_noun(earlier.chosen_noun)
         if self._target_identity != earlier._target_identity:
             return named
@@ -180,7 +184,7 @@ class Project:
 
     @property
     def looking_for(self) -> int | None:
-        """The class whose share is shown and ranked."""
+        """Return the class whose share is shown and ranked."""
         return class_looked_for(self.tree, self.source.looking_for)
 
     @property
@@ -203,14 +207,14 @@ class Project:
         return self
 
     def lacking_in(self, table: Table) -> list[str]:
-        """The raw columns that the tree needs, and that a table from `read_like` lacks."""
+        """Return the raw columns that the tree needs, and that a table from `read_like` lacks."""
         names = (self.tree.schema.columns[at].name for at in self.tree.used_columns)
         needed = raw_readings({name: self.source.readings[name] for name in names})
         return [name for name in needed if name not in table.raw.readings]
 
     @property
     def growth(self) -> Growth | None:
-        """The source, unless the tree was saved without its rows."""
+        """Return the source, unless the tree was saved without its rows."""
         return self.source if isinstance(self.source, Growth) else None
 
     @property
@@ -223,7 +227,7 @@ class Project:
 
     @property
     def grown(self) -> Growth:
-        """The source, for code that is reached only when there are rows."""
+        """Return the source, for code that is reached only when there are rows."""
         assert self.growth is not None
         return self.growth
 

@@ -35,7 +35,7 @@ class View:
         return self.is_sliced or not project.has_rows
 
     def plotted(self, project: Project) -> tuple[int, ...]:
-        """The column across and, unless it is the same or the only one, the column up."""
+        """Return the column across and, unless it is the same or the only one, the column up."""
         names = [column.name for column in project.tree.schema.columns]
         if self.axes and all(name in names for name in self.axes):
             return tuple(dict.fromkeys(map(names.index, self.axes)))

@@ -16,7 +16,7 @@ def changes_that_matter(
     locked: Collection[str] = (),
     check: Callable[[], None] = lambda: None,
 ) -> list[Counterfactual]:
-    """The smallest change for each really different answer, with the smallest first."""
+    """Return the smallest change for each really different answer, with the smallest first."""
     tree = project.tree
     assessment = project.assessment
     leaf = Trace.of(tree, entries).leaf

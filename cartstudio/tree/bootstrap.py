@@ -22,7 +22,9 @@ _ROWS_FOLLOWED = 2000  # These tell which branch of another tree stands for one 
 
 
 def resamples(model: Model, rows: Ints) -> Iterator[Ints]:
-    """The rows, drawn with replacement. A group is drawn whole, as its rows are not independent."""
+    """Yield the rows, drawn with replacement.
+    A group is drawn whole, as its rows are not independent.
+    """
     random = np.random.default_rng([model.settings.seed, 2])
     units = np.arange(len(rows))
     if model.data.groups is not None:
@@ -107,7 +109,7 @@ def _report(progress: Progress, done: int, share: float) -> None:
 
 
 def usual_range(thresholds: list[float]) -> tuple[float, float] | None:
-    """The middle 90% of the thresholds, or None for splits on categories."""
+    """Return the middle 90% of the thresholds, or None for splits on categories."""
     if not (cuts := [each for each in thresholds if np.isfinite(each)]):
         return None
     low, high = np.quantile(cuts, [0.05, 0.95], method="nearest").tolist()

@@ -95,7 +95,7 @@ class Editor:
         return self._closed(node).grafted({node: _marked(self._recounted(chain, rows), 0)})
 
     def _kept_below(self, node: int, column: int, cuts: list[float]) -> dict[int, Tree]:
-        """The node's present branches that these cuts keep, by their new places."""
+        """Return the node's present branches that these cuts keep, by their new places."""
         tree = self.tree
         if tree.column_at[node] != column or Split.at(tree, node).branches:
             return {}
@@ -161,7 +161,9 @@ class Editor:
         return unclipped(path, rule, rows.data, rows.rows)
 
     def _price(self, size_index: int, rule: EvidenceRule) -> float:
-        """The evidence of the weakest split at this size, or the usual price if it has none."""
+        """Return the evidence of the weakest split at this size,
+        or the usual price if it has none.
+        """
         tree = self.model.sequence.tree(size_index)
         if tree.size == 1:
             return usual_price(rule)
@@ -196,7 +198,9 @@ class Editor:
         return self.tree.collapsed(np.arange(self.tree.size) == node)
 
     def _stump(self, split: Split, rows: Ints) -> Tree:
-        """The split with its blanks placed by the settings' rule, if no branch is left empty."""
+        """Return the split with its blanks placed by the settings' rule,
+        if no branch is left empty.
+        """
         data = self.model.data
         schema = self.tree.schema
         settings = self.model.settings
@@ -257,7 +261,9 @@ class Editor:
         )
 
     def _recounted(self, branch: Tree, rows: Ints) -> Tree:
-        """The branch with the counts, gains and blanks of these rows, less its idle splits."""
+        """Return the branch with the counts, gains and blanks of these rows,
+        less its idle splits.
+        """
         data = self.model.data
         branch = branch.counted(data, rows)
         branch = with_value_rows(_without_idle_splits(branch), data, rows)

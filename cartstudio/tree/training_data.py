@@ -49,7 +49,9 @@ def training_data(
     ticks: Mapping[str, bool],
     chosen_roles: Mapping[str, Role] | None = None,
 ) -> tuple[Dataset, Findings]:
-    """The ticks, the chosen roles and the columns that the settings name overrule the check-up."""
+    """Return the ticks, the chosen roles and the columns that the settings name overrule the
+    check-up.
+    """
     frame = source.frame if isinstance(source, Table) else source
     if isinstance(source, Table) and target == SHAPE and is_drawing(source.readings):
         return _drawn_data(source, settings, ticks, chosen_roles or {}), ()
@@ -106,7 +108,7 @@ def roles_in(
     ticks: Mapping[str, bool],
     chosen_roles: Mapping[str, Role],
 ) -> Roles:
-    """The role of each column. Without a target, no column is found to give it away."""
+    """Return the role of each column. Without a target, no column is found to give it away."""
     frame = source.frame if isinstance(source, Table) else source
     named = _named_columns(frame, target, settings)
     chosen = {named[each]: role for role, each in SETTING_OF_ROLE.items() if each in named}
@@ -118,7 +120,7 @@ def roles_in(
 def with_resampling_columns(
     data: Dataset, frame: pd.DataFrame, pairs: Ints | None = None
 ) -> Dataset:
-    """The data with the groups and the times that its roles name.
+    """Return the data with the groups and the times that its roles name.
 
     `pairs` are the rows that look alike, if they have been found already.
     """
@@ -188,7 +190,7 @@ def _remembered_look_alikes(
 
 
 def _look_alikes(frame: pd.DataFrame, data: Dataset, usable: Sequence[str], classes: Ints) -> Ints:
-    """The pairs of rows that look alike, apart from those in one group already."""
+    """Return the pairs of rows that look alike, apart from those in one group already."""
     pairs = zip(data.columns, data.values, strict=True)
     own = {column.name: (values, column.kind == "category") for column, values in pairs}
     unused = {

@@ -101,12 +101,14 @@ def _bars(segments: Segments, driver: Driver) -> ColumnBars:
 
 
 def _is_rare(segments: Segments) -> bool:
-    """Whether whole percentages would make bars on both sides of the overall share read alike."""
+    """Return whether whole percentages would make bars on both sides of the overall share read
+    alike.
+    """
     return segments.wanted is not None and segments.overall < _RARE
 
 
 def _is_doubtful(project: Project) -> bool:
-    """Whether it would be wrong to advise anybody on the strength of this tree."""
+    """Return whether it would be wrong to advise anybody on the strength of this tree."""
     score = project.assessment.score
     return project.tree.only_describes or bool(score and score.is_chance)
 
@@ -168,7 +170,9 @@ def deck_reach(project: Project) -> str:
 
 
 def _largest_of_each_answer(segments: Segments) -> list[int]:
-    """The places of the segments that get the most rows right, with one for each answer first."""
+    """Return the places of the segments that get the most rows right,
+    with one for each answer first.
+    """
     order = np.argsort(-segments.weights * segments.values, kind="stable")
     order = order[segments.rows[order] > 0]
     answers = segments.tree.node_value.prediction[segments.leaves[order]]

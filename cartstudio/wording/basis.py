@@ -15,7 +15,7 @@ class Where:
 
     @property
     def opening(self) -> str:
-        """The words for the start of a sentence."""
+        """Return the words for the start of a sentence."""
         if self.basis == "cross-validation":
             return self._weighed(_("On rows it had not seen"))
         if self.basis == "later-rows":
@@ -28,7 +28,7 @@ class Where:
 
     @property
     def closing(self) -> str:
-        """The words for the end of a sentence."""
+        """Return the words for the end of a sentence."""
         if self.basis == "cross-validation":
             return self._weighed(_("on rows it had not seen"))
         if self.basis == "later-rows":

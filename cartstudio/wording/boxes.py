@@ -66,7 +66,7 @@ def rival_note(project: Project, node: int, ranking: Ranking, place: int) -> str
 
 
 def rival_mark(tree: Tree, node: int, ranking: Ranking, place: int) -> str:
-    """The word beside a split of a ranking, if its place needs one."""
+    """Return the word beside a split of a ranking, if its place needs one."""
     split = ranking.splits[place]
     first = ranking.splits[0]
     neighbours = ranking.splits[max(place - 1, 0) : place + 2]

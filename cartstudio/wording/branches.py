@@ -17,12 +17,12 @@ _BREAK = "\ufdd0"  # This marks a good place to end a line. Unicode keeps it out
 
 
 def branch_label(tree: Tree, node: int, most_values: int | None = None) -> str:
-    """The words on the branch that leads to a node: `≤ 30 or blank`, `Dream, Torgersen`."""
+    """Return the words on the branch that leads to a node: `≤ 30 or blank`, `Dream, Torgersen`."""
     return branch_text(Branch.to(tree, node), most_values, stands_alone=True)
 
 
 def step_text(tree: Tree, node: int) -> str:
-    """The last step into a node: `Age ≤ 30`, `Island: Biscoe`."""
+    """Return the last step into a node: `Age ≤ 30`, `Island: Biscoe`."""
     column = tree.schema.columns[tree.column_at[tree.parent[node]]]
     places = {"column": column_name(tree, column.name), "branch": branch_label(tree, node, _FEW)}
     if column.has_categories or column.is_flag:
@@ -32,19 +32,21 @@ def step_text(tree: Tree, node: int) -> str:
 
 
 def branch_text(branch: Branch, shown: int | None = None, stands_alone: bool = False) -> str:
-    """The words for at most `shown` values, with a count of the rest.
+    """Return the words for at most `shown` values, with a count of the rest.
 
     "any other" needs its sibling beside it, so a text that stands alone says "not"."""
     return _marked(branch, shown, stands_alone).replace(_BREAK, "")
 
 
 def branch_pieces(branch: Branch, shown: int | None = None) -> tuple[str, ...]:
-    """The same words as `branch_text`, in the pieces between which a line may end."""
+    """Return the same words as `branch_text`, in the pieces between which a line may end."""
     return tuple(piece.strip() for piece in _marked(branch, shown, False).split(_BREAK))
 
 
 def first_and_rest(branch: Branch) -> tuple[str, str]:
-    """The briefest words in two parts, such as `Dream` and `+2 more`, so that one can be cut."""
+    """Return the briefest words in two parts, such as `Dream` and `+2 more`,
+    so that one can be cut.
+    """
     if branch.values:
         rest = _marked(branch, 1, stands_alone=False, has_first=False)
         return value_titles(branch.column, branch.values[:1])[0], rest.replace(_BREAK, "").strip()

@@ -11,12 +11,12 @@ from cartstudio.wording.numbers import whole
 
 
 def _(text: str, /, **places: object) -> str:
-    """The text in the user's language. A whole number in a place is written as a count."""
+    """Return the text in the user's language. A whole number in a place is written as a count."""
     return filled(in_use().translations.gettext(text), places)
 
 
 def ngettext(one: str, many: str, count: int, /, **places: object) -> str:
-    """The form of the text that suits the count, which fills the place `{count}`."""
+    """Return the form of the text that suits the count, which fills the place `{count}`."""
     text = in_use().translations.ngettext(one, many, int(count))
     return filled(text, {"count": count, **places})
 

@@ -30,7 +30,7 @@ def role_names() -> dict[Role, str]:
 
 
 def role_offers() -> dict[Role, str]:
-    """Each role with what it does, for someone who is choosing one."""
+    """Return each role with what it does, for someone who is choosing one."""
     return {
         "predictor": _("Predictor: the tree may ask about it"),
         "identifier": _("Identifier: it names each row"),

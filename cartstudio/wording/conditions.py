@@ -74,7 +74,7 @@ def compares(name: str | None, sign: str, value: str) -> Clause:
 def is_on_side(
     name: str | None, column: Column, threshold: float, is_high: bool, style: Style = "signs"
 ) -> Clause:
-    """The values on one side of a split: `width > 2.45`, `age ≥ 16`, `member is Yes (1)`."""
+    """Return the values on one side of a split: `width > 2.45`, `age ≥ 16`, `member is Yes (1)`."""
     if math.isinf(threshold):  # Such a split parts the blanks from all the values.
         return is_blank(name) if is_high else is_not_blank(name)
     if column.is_flag and 0 <= threshold < 1:
@@ -95,7 +95,9 @@ def is_on_side(
 def is_within(
     name: str | None, column: Column, low: float, high: float, style: Style = "signs"
 ) -> Clause:
-    """The values above `low` and up to `high`: `2.5 < width ≤ 3.1`. Either may be infinite."""
+    """Return the values above `low` and up to `high`: `2.5 < width ≤ 3.1`.
+    Either may be infinite.
+    """
     if math.isinf(low):
         return is_on_side(name, column, high, False, style)
     if math.isinf(high):

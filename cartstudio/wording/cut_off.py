@@ -30,7 +30,7 @@ def cut_off_label(cut_off: CutOff) -> str:
 
 
 def cut_off_text(project: Project) -> str:
-    """A paragraph on the project's cut-off, with intervals where unseen rows give them."""
+    """Return a paragraph on the project's cut-off, with intervals where unseen rows give them."""
     assessment = project.assessment
     assert assessment.flagging is not None
     return words_for(project.tree).acting(project, assessment.flagging).paragraph()
@@ -72,7 +72,9 @@ def flagging_phrases(flagging: Flagging, catch: Catch, where: Where) -> tuple[st
 
 
 def flagging_sentences(flagging: Flagging, review: Review | None = None) -> list[str]:
-    """The sentences that follow the headline. A review of the project adds their intervals."""
+    """Return the sentences that follow the headline.
+    A review of the project adds their intervals.
+    """
     catch = flagging.catch
     if flagging.count == 0:
         return []
@@ -149,7 +151,9 @@ def _finds(flagging: Flagging, catch: Catch, found: str, is_test_file: bool) -> 
 
 
 def _across_the_line(flagging: Flagging) -> str:
-    """A remark on a segment whose counted share and whose chance lie on two sides of the cut."""
+    """Return a remark on a segment whose counted share and whose chance lie on two sides of the
+    cut.
+    """
     segments = flagging.segments
     is_above = segments.values.round(9) >= flagging.cut_off.amount
     differs = (is_above != (np.arange(len(segments)) < flagging.count)) & (segments.rows > 0)
@@ -165,7 +169,7 @@ def _across_the_line(flagging: Flagging) -> str:
 
 
 def _inside(flagging: Flagging) -> str:
-    """A remark on a cut that was asked for well inside a segment."""
+    """Return a remark on a cut that was asked for well inside a segment."""
     if flagging.cut_off.by == "recall" and flagging.share == 1 and len(flagging.segments) > 1:
         return _("Only flagging every row finds that many; a larger tree may do better.")
     if flagging.cut_off.by == "chance":

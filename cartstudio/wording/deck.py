@@ -27,7 +27,7 @@ def tree_slide_title(project: Project) -> str:
 
 
 def appendix_title(title: str, number: int = 1, count: int = 1) -> str:
-    """The title of one of the `count` slides that a part of the appendix takes."""
+    """Return the title of one of the `count` slides that a part of the appendix takes."""
     if count == 1:
         return _("Appendix: {title}", title=title)
     return _("Appendix: {title} ({number} of {count})", title=title, number=number, count=count)
@@ -46,7 +46,7 @@ def top_segments_title(segments: Segments, shown: int) -> str:
 
 
 def segments_title(segments: Segments, first: int, last: int) -> str:
-    """The title of a page that lists the segments of these ranks."""
+    """Return the title of a page that lists the segments of these ranks."""
     title = _("The rules")
     if segments.is_ranked:
         measure = words_for(segments.tree).measure_name(segments.wanted)
@@ -92,6 +92,6 @@ def charts_footnote(project: Project) -> str:
 
 
 def filter_note(project: Project) -> str:
-    """A note on which rows a picture is of. It is empty if the tree has no filter."""
+    """Return a note on which rows a picture is of. It is empty if the tree has no filter."""
     rows = filter_text(project.source.stated_filter)
     return _("This covers {filter}.", filter=rows) if rows else ""

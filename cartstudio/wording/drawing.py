@@ -7,7 +7,9 @@ from cartstudio.wording.finding import score_line
 
 
 def drawing_headline(project: Project) -> tuple[str, str]:
-    """The headline and the line under it. Each is short, so that the plot below keeps still."""
+    """Return the headline and the line under it.
+    Each is short, so that the plot below keeps still.
+    """
     points = points_of(project)
     tree = project.tree
     how = _("Drag a point to move it, or right-click it to remove it.")

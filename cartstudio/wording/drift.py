@@ -37,7 +37,8 @@ def check(
     settings: Settings | None = None,
     looking_for: object = None,
 ) -> "DriftReport":
-    """Whether the tree still holds on `frame`. With `training`, also which columns have shifted.
+    """Return whether the tree still holds on `frame`. With `training`, also which columns have
+    shifted.
 
     `settings` are those that it was grown with, for their counts, weights and groups.
     """
@@ -72,7 +73,9 @@ class DriftReport(Drift):
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """A line for each figure: the segments' sizes and outcomes, then the shifted columns."""
+        """Return a line for each figure: the segments' sizes and outcomes,
+        then the shifted columns.
+        """
         lines = []
         words = words_for(self.tree)
         of_rows = _("share of rows")
@@ -90,7 +93,9 @@ class DriftReport(Drift):
         return pd.DataFrame(lines, columns=list(_HEADINGS))
 
     def lines(self) -> list[str]:
-        """The figures as plain text. Of a large tree, only the segments that changed are told."""
+        """Return the figures as plain text.
+        Of a large tree, only the segments that changed are told.
+        """
         heading = _("Segments, then and now:")
         leaves = self.leaves.tolist()
         if (total := len(leaves)) > _MOST_SEGMENTS_TOLD:
@@ -148,7 +153,9 @@ class DriftReport(Drift):
         return "; ".join(moves)
 
     def _without_results(self) -> str:
-        """The verdict when the true answers are missing, or are too few to judge the tree by."""
+        """Return the verdict when the true answers are missing,
+        or are too few to judge the tree by.
+        """
         has_answers = self.outcomes is not None
         if self.status == "unclear" and has_answers:
             return _(
@@ -198,7 +205,7 @@ class DriftReport(Drift):
         return _("These rows are unlike training: {change}.", change=self._shift())
 
     def _shift(self) -> str:
-        """A clause on how the rows differ from training, where that matters to the tree."""
+        """Return a clause on how the rows differ from training, where that matters to the tree."""
         clauses = []
         for is_outside in dict.fromkeys(shift.is_outside for shift in self.used_shifts):
             names = [named(s.column.name) for s in self.used_shifts if s.is_outside == is_outside]
@@ -210,7 +217,7 @@ class DriftReport(Drift):
         )
 
     def _worst(self, outcomes: OutcomeChanges) -> str:
-        """A clause on the node whose result has changed most."""
+        """Return a clause on the node whose result has changed most."""
         node = self.worst_node(outcomes)
         then = words_for(self.tree).measure_phrase(outcomes.then[node], outcomes.class_at(node))
         places = {"then": then, "now": self.outcome_text(outcomes.now[node])}
@@ -228,7 +235,7 @@ def column_change(shift: ColumnShift) -> str:
 
 
 def shifted_values(shift: ColumnShift) -> str:
-    """The values whose share of the rows has moved most."""
+    """Return the values whose share of the rows has moved most."""
     column = shift.column
     bounds = [value_text(column, bound) for bound in shift.values.bounds]
     match shift.values.kind:

@@ -21,7 +21,9 @@ from cartstudio.wording.values import sought_name
 
 
 def figure_cells(review: Review) -> dict[str, list[str]]:
-    """The plain name, the technical term, the value and the interval, by each figure's key."""
+    """Return the plain name, the technical term, the value and the interval,
+    by each figure's key.
+    """
     words = words_for(review.project.tree)
     names = words.figure_names(review.wanted)
     if "ppv" in names and review.wanted is not None and review.flagged is None:
@@ -53,7 +55,9 @@ def figures_basis(review: Review) -> str:
 
 
 def opening_chart(project: Project) -> str:
-    """The kind of chart that bears out the verdict. A rare class's mistakes are a flat line."""
+    """Return the kind of chart that bears out the verdict.
+    A rare class's mistakes are a flat line.
+    """
     kinds = words_for(project.tree).chart_kinds()
     return "gains" if "gains" in kinds and _goes_by_rank(project) else next(iter(kinds))
 
@@ -76,7 +80,7 @@ def _goes_by_rank(project: Project) -> bool:
 
 
 def figure_lines(review: Review) -> list[str]:
-    """The figures as plain text, under a heading."""
+    """Return the figures as plain text, under a heading."""
     lines = [f"{figures_basis(review)}:"]
     for plain, term, value, interval in figure_cells(review).values():
         lines.append(f"  {term} ({plain}): {joined(filter(None, [value, interval]))}")
@@ -84,7 +88,9 @@ def figure_lines(review: Review) -> list[str]:
 
 
 def confusion_table(outcomes: Outcomes, classes: Sequence[str]) -> list[list[str]]:
-    """The headings, a line for each true class, and a last line with the share of calls right."""
+    """Return the headings, a line for each true class,
+    and a last line with the share of calls right.
+    """
     confusion = outcomes.confusion()
     weighed = outcomes.tally.confusion()
 

@@ -21,7 +21,9 @@ _ONE_LINE = 140  # This many characters fill a line of a laptop's screen.
 
 
 def headline(project: Project) -> str:
-    """The finding in one sentence. Its figures are those of the boxes, and it ranks nothing."""
+    """Return the finding in one sentence.
+    Its figures are those of the boxes, and it ranks nothing.
+    """
     tree = project.tree
     say = words_for(tree).headlines(project.looking_for)
     if tree.leaf_count == 1 or say.leads_with_overall:
@@ -33,14 +35,16 @@ def headline(project: Project) -> str:
 
 
 def score_line(project: Project) -> str:
-    """The line under the headline. A warning comes first, as the end of a long line is cut."""
+    """Return the line under the headline.
+    A warning comes first, as the end of a long line is cut.
+    """
     caution = words_for(project.tree).segments_warning(project.segments)
     parts = caution, leak_sentence(project), how_it_did(project), filter_note(project)
     return " ".join(filter(None, parts))
 
 
 def _standout(tree: Tree, say: Headlines) -> str:
-    """The box near the root that stands out most, of those that can be told in a line.
+    """Return the box near the root that stands out most, of those that can be told in a line.
 
     The excess is weighed as in a z-test, so that a few extreme rows do not make the headline."""
     nodes = np.flatnonzero((tree.depth <= _MOST_QUESTIONS) & (tree.rows > 0))[1:]

@@ -35,7 +35,7 @@ class Language:
 
     @cached_property
     def grammar(self) -> "Locale":
-        """The locale that joins lists, quotes names and spells months."""
+        """Return the locale that joins lists, quotes names and spells months."""
         return _locale(self.code)
 
     @cached_property
@@ -48,7 +48,7 @@ class Language:
 
     @cached_property
     def numbers(self) -> "Locale":
-        """The locale that writes numbers and percentages."""
+        """Return the locale that writes numbers and percentages."""
         return _locale(self.region or SOURCE_LANGUAGE)
 
 

@@ -16,7 +16,7 @@ _NUMBERED = re.compile(r"(?:(?P<column>Column)|Table) (?P<number>\d+(?: \(\d+\))
 
 
 def shorten(text: str, most: int) -> str:
-    """The text as one line of at most so many characters."""
+    """Return the text as one line of at most so many characters."""
     line = " ".join(text.split())
     return line if len(line) <= most else line[: most - 1].rstrip() + "…"
 
@@ -45,12 +45,14 @@ def one_word(name: str) -> str:
 
 
 def answer(name: str) -> str:
-    """A class within a sentence. Several words need quotes to be read as one name."""
+    """Return a class within a sentence. Several words need quotes to be read as one name."""
     return named(name) if " " in name.partition(" (")[0] else one_word(name)
 
 
 def in_sentence(name: str) -> str:
-    """A whole name within a sentence. A question or a long phrase needs quotes to read as one."""
+    """Return a whole name within a sentence.
+    A question or a long phrase needs quotes to read as one.
+    """
     is_phrase = name.endswith("?") or len(name.split()) > _MOST_WORDS_UNQUOTED
     return quoted(name, len(name)) if is_phrase else name
 

@@ -38,13 +38,15 @@ def methods_paragraph(project: Project) -> str:
 
 
 def journal_text(project: Project) -> str:
-    """The text that goes with a journal's figure: any rule with its tables, and the methods."""
+    """Return the text that goes with a journal's figure: any rule with its tables,
+    and the methods.
+    """
     rule = [screening_text(Screening.of(project))] if Screening.suits(project) else []
     return "\n\n".join([*rule, methods_paragraph(project)])
 
 
 def methods(project: Project) -> dict[str, str]:
-    """The paragraph's parts, each under its heading."""
+    """Return the paragraph's parts, each under its heading."""
     parts = {
         _("Data"): _data(project),
         _("Method"): _growing(project),
@@ -290,7 +292,7 @@ def _validation(project: Project) -> Iterator[str]:
 
 
 def _where(project: Project, score: Score, folds: str) -> str:
-    """The words that open the sentence on the score, and say which rows it is of."""
+    """Return the words that open the sentence on the score, and say which rows it is of."""
     seed = str(project.settings.seed)
     rows = ngettext("{count} row", "{count} rows", score.rows)
     if score.basis == "cross-validation":
@@ -316,7 +318,9 @@ def _where(project: Project, score: Score, folds: str) -> str:
 
 
 def _results(project: Project, score: Score, where: str) -> Iterator[str]:
-    """The score. It is at the cut-off, if one is set and there are rows to say what it does."""
+    """Yield the score. It is at the cut-off,
+    if one is set and there are rows to say what it does.
+    """
     error, fit = words_for(project.tree).score_in_terms(score)
     flagging = project.assessment.flagging
     if flagging is None or not Screening.suits(project):

@@ -48,7 +48,7 @@ class MovementWords:
         return _("{measure} fell from {then} to {now}", **facts)
 
     def title(self) -> str:
-        """The overall change and, if it moved the same way and is brief, the first place."""
+        """Return the overall change and, if it moved the same way and is brief, the first place."""
         movement = self.movement
         if movement.is_clear and movement.places:
             place = movement.places[0]
@@ -85,7 +85,7 @@ class MovementWords:
         return _("Only the tree's segments were searched, as other columns need the earlier rows.")
 
     def where(self) -> list[str]:
-        """A sentence for each place, and one for the other rows."""
+        """Return a sentence for each place, and one for the other rows."""
         lines = [
             _(
                 "Where {rule}, it went from {then} to {now} ({rows} now).",
@@ -100,7 +100,7 @@ class MovementWords:
         return lines or [self.no_place()]
 
     def lines(self) -> list[str]:
-        """All of it, with the overall change first."""
+        """Return all of it, with the overall change first."""
         overall = _("{sentence}.", sentence=self.overall())
         return [overall, self.parts(), *self.where(), *filter(None, [self.limit()])]
 
@@ -127,7 +127,7 @@ def _rose(change: Change) -> bool:
 
 
 def slide_footnote(project: Project, checked: Checked, words: MovementWords) -> str:
-    """Whether the tree holds, which rows were compared, and what the slide's terms mean."""
+    """Return whether the tree holds, which rows were compared, and what the slide's terms mean."""
     overall = words.movement.overall
     stated = project.source.stated_filter
     sentences = [

@@ -61,7 +61,7 @@ def _in_sentence_case(word: str) -> str:
 
 
 def readable_names(names: tuple[str, ...]) -> Mapping[str, str]:
-    """The readable name of each column of a table. No two of them read the same."""
+    """Return the readable name of each column of a table. No two of them read the same."""
     return _readable_names(names, in_use().code)
 
 
@@ -83,7 +83,7 @@ def _clashing(shown: Mapping[str, str]) -> list[str]:
 
 
 def _grid_items(headings: Iterable[str]) -> dict[str, str]:
-    """The item of each heading whose question is shared with another heading."""
+    """Return the item of each heading whose question is shared with another heading."""
     grids: dict[str, dict[str, str]] = defaultdict(dict)
     for heading in headings:
         if found := _GRID.fullmatch(heading):
@@ -95,7 +95,9 @@ def _grid_items(headings: Iterable[str]) -> dict[str, str]:
 
 
 def column_name(tree: Tree | Schema, name: str) -> str:
-    """The readable name of the tree's target, or of a column of the table that it was grown on."""
+    """Return the readable name of the tree's target,
+    or of a column of the table that it was grown on.
+    """
     schema = tree.schema if isinstance(tree, Tree) else tree
     return _names_in(schema, in_use().code).get(name) or readable(name)
 
@@ -207,5 +209,5 @@ ROW_WORDS: Mapping[RowNoun, RowWords] = {
 
 
 def row_words(project: Project) -> RowWords:
-    """The phrases for the project's rows."""
+    """Return the phrases for the project's rows."""
     return ROW_WORDS[project.row_noun]

@@ -27,8 +27,8 @@ _MOST_ANSWERS = 4
 def scoring_headline(
     project: Project, leaves: Ints, is_inside: Flags | None, gains: Floats | None = None
 ) -> str:
-    """Say what the tree makes of some rows. Those outside its filter are counted, but never
-    picked.
+    """Say what the tree makes of some rows.
+    Those outside its filter are counted, but never picked.
     """
     tree = project.tree
     segments = project.segments
@@ -170,7 +170,7 @@ def check_notes(project: Project, checked: Checked) -> list[str]:
 
 
 def check_lines(project: Project, checked: Checked) -> list[str]:
-    """A check as plain text, with the verdict first."""
+    """Return a check as plain text, with the verdict first."""
     report = DriftReport.of(checked.drift)
     lines = [report.verdict, *check_notes(project, checked), ""]
     if checked.movement:
@@ -183,7 +183,9 @@ def clauses_text(clauses: list[Clause]) -> str:
 
 
 def withheld_filter_note(project: Project) -> str:
-    """A warning if the filter named single rows, which it cannot do in new ones. Else empty."""
+    """Return a warning if the filter named single rows, which it cannot do in new ones.
+    Else empty.
+    """
     if filter_text(project.source.stated_filter) == clauses_text(clauses_of(project.source.scope)):
         return ""
     return _(
@@ -211,7 +213,7 @@ def _outside(filtered: FilteredRows, is_scored: bool) -> str:
 
 
 def _filter_notes(project: Project, filtered: FilteredRows) -> list[str]:
-    """A note on each of training's conditions that was not applied to the file."""
+    """Return a note on each of training's conditions that was not applied to the file."""
     notes = [note] if (note := withheld_filter_note(project)) else []
     if filtered.periods:
         text = clauses_text(filtered.periods)

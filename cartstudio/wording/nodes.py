@@ -30,7 +30,7 @@ def tree_title(tree: Tree) -> str:
 
 
 def split_text(split: Split, schema: Schema) -> str:
-    """A split by its smaller or its lower side: `island is Biscoe`, `age ≤ 30`."""
+    """Return a split by its smaller or its lower side: `island is Biscoe`, `age ≤ 30`."""
     column = schema.columns[split.column]
     name = column_name(schema, column.name)
     if split.branch_count > 2:
@@ -62,7 +62,7 @@ def why_a_leaf(tree: Tree, leaf: int, model: Model | None, can_be_split: bool) -
 def working(
     tree: Tree, node: int, settings: Settings, is_sized_by_evidence: bool = False
 ) -> list[str]:
-    """The lines of a split's arithmetic, and of what else bears on the split."""
+    """Return the lines of a split's arithmetic, and of what else bears on the split."""
     lines = words_for(tree).arithmetic(node, settings)
     if settings.blanks == "surrogates":
         columns = (tree.schema.columns[test["column"]] for test in tree.tests_of(node)[1:])

@@ -17,12 +17,12 @@ _EXACT_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)(.*)")
 
 
 def whole(count: int) -> str:
-    """A count with its thousands marked, as in `1,200`."""
+    """Return a count with its thousands marked, as in `1,200`."""
     return _written(str(count), False, in_use().numbers)
 
 
 def decimal(value: float, places: int) -> str:
-    """A number with so many decimal places, as in `1,200.50`."""
+    """Return a number with so many decimal places, as in `1,200.50`."""
     return _written(f"{value:.{places}f}", False, in_use().numbers)
 
 
@@ -58,41 +58,47 @@ def date_order() -> Literal["day-first", "month-first"] | None:
 
 
 def percent(share: float, places: int | None = None) -> str:
-    """A percentage. By default it is whole, unless rounding would claim none or all."""
+    """Return a percentage. By default it is whole, unless rounding would claim none or all."""
     if places is None:
         places = places_needed(share)
     return _written(f"{share * 100:.{places}f}", True, in_use().numbers)
 
 
 def fine_percent(share: float) -> str:
-    """A percentage with a decimal if it is small, as a whole point is then a large change."""
+    """Return a percentage with a decimal if it is small,
+    as a whole point is then a large change.
+    """
     share = round(float(share), 9)
     return percent(share, 1 if 0.001 <= share < 0.0995 else None)
 
 
 def signed(size: str, value: float, zero: str) -> str:
-    """The written size of a change with the sign of its value, unless it is written as zero."""
+    """Return the written size of a change with the sign of its value,
+    unless it is written as zero.
+    """
     if size == zero:
         return size
     return f"+{size}" if value > 0 else f"\N{MINUS SIGN}{size}"
 
 
 def long_date(day: date) -> str:
-    """A date with its month spelled out, as in `3 November 2024`."""
+    """Return a date with its month spelled out, as in `3 November 2024`."""
     from babel.dates import format_date
 
     return format_date(day, "long", in_use().grammar)
 
 
 def moment_text(moment: datetime, pattern: str) -> str:
-    """A date and time in a Unicode pattern such as `LLL y`, with the language's own months."""
+    """Return a date and time in a Unicode pattern such as `LLL y`,
+    with the language's own months.
+    """
     from babel.dates import format_datetime
 
     return format_datetime(moment, pattern, locale=in_use().grammar)
 
 
 def places_needed(share: float) -> int:
-    """The fewest decimals with which a percentage does not wrongly claim none or all."""
+    """Return the fewest decimals with which a percentage does not wrongly claim none or all."""
     for places in range(_MOST_PLACES_IN_A_PERCENTAGE):
         if share in (0, 1) or round(share * 100, places) not in (0, 100):
             return places

@@ -22,7 +22,7 @@ _MOST_VALUES = 4  # Any more categories are only counted.
 
 
 def record_answer(project: Project, leaf: int, row: int | None, title: str = "") -> str:
-    """The answer in a sentence. A real row goes by its title, or else by its number."""
+    """Return the answer in a sentence. A real row goes by its title, or else by its number."""
     rows = row_words(project)
     who = _("This record") if rows is ROW_WORDS["row"] else rows.this
     if row is not None:
@@ -99,7 +99,7 @@ def brief_what_if(project: Project, found: Counterfactual) -> str:
 
 
 def changes_text(tree: Tree, found: Counterfactual) -> str:
-    """The clauses that follow "if". Each states the whole range of values that would do."""
+    """Return the clauses that follow "if". Each states the whole range of values that would do."""
     return listing([_change_text(tree, change) for change in found.changes])
 
 

@@ -11,7 +11,7 @@ from cartstudio.wording.steps import filter_text
 
 
 def summary_line(project: Project, score: str = "") -> str:
-    """The line that sums up a tree. It starts with the number of segments.
+    """Return the line that sums up a tree. It starts with the number of segments.
 
     Any `score` stands in place of the usual phrases."""
     phrases = [score] if score else score_phrases(project)
@@ -33,7 +33,7 @@ def summary_line(project: Project, score: str = "") -> str:
 
 
 def score_phrases(project: Project) -> list[str]:
-    """A headline and then remarks on the score, at the cut-off if one is set."""
+    """Return a headline and then remarks on the score, at the cut-off if one is set."""
     assessment = project.assessment
     if (score := assessment.score) is None:
         if project.is_edited:
@@ -54,7 +54,9 @@ def score_phrases(project: Project) -> list[str]:
 
 
 def leak_warning(project: Project) -> str:
-    """A warning to stand beside the score, if a column that gives the answer away spoils it."""
+    """Return a warning to stand beside the score,
+    if a column that gives the answer away spoils it.
+    """
     if not (names := [quoted(name, 30) for name in project.source.roles.leaks]):
         return ""
     return ngettext(

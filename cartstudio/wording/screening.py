@@ -29,7 +29,9 @@ class CaptionedTable(NamedTuple):
 
 
 def rule_sentence(flagging: Flagging) -> str:
-    """The rule by the rows that it flags or, if that is shorter, by those that it does not."""
+    """Return the rule by the rows that it flags or, if that is shorter,
+    by those that it does not.
+    """
     tree = flagging.segments.tree
     flagged = _whole_branches(tree, flagging.is_flagged)
     passed = _whole_branches(tree, tree.is_leaf & ~flagging.is_flagged)
@@ -56,7 +58,7 @@ def rule_sentence(flagging: Flagging) -> str:
 
 
 def _whole_branches(tree: Tree, is_chosen: Flags) -> Ints:
-    """The highest nodes under which every leaf is chosen, the nearest to the root first."""
+    """Return the highest nodes under which every leaf is chosen, the nearest to the root first."""
     is_whole = tree.sum_below(is_chosen) == tree.leaves_below
     nodes = np.flatnonzero(is_whole & ~tree.hidden_by(is_whole))
     return nodes[np.argsort(tree.depth[nodes], kind="stable")]
@@ -98,7 +100,9 @@ def _notes_on_figures(project: Project) -> list[str]:
 
 
 def screening_tables(screening: Screening) -> list[CaptionedTable]:
-    """The unseen rows' counts and measures, if there are any, and then the training rows'."""
+    """Return the unseen rows' counts and measures, if there are any,
+    and then the training rows'.
+    """
     rows = sum(screening.training)
     caption = ngettext(
         "The rule on the {count} training row. These counts match the tree's boxes, and flatter "
@@ -119,7 +123,7 @@ def screening_tables(screening: Screening) -> list[CaptionedTable]:
 
 
 def screening_text(screening: Screening) -> str:
-    """The rule and its tables, with tabs between the cells."""
+    """Return the rule and its tables, with tabs between the cells."""
     tables = (
         "\n".join([caption, *map("\t".join, lines)])
         for caption, lines in screening_tables(screening)
@@ -161,7 +165,7 @@ def _count_lines(screening: Screening, counts: TwoByTwo) -> list[list[str]]:
 
 
 def measure_cells(screening: Screening) -> dict[str, list[str]]:
-    """The technical term, the estimate and the interval, by each figure's key."""
+    """Return the technical term, the estimate and the interval, by each figure's key."""
     words = words_for(screening.project.tree)
     names = words.figure_names(screening.flagging.segments.wanted)
     ratios = {

@@ -16,18 +16,18 @@ from cartstudio.wording.values import range_text, sought_name
 
 
 def segments(tree: Tree, looking_for: object = None) -> pd.DataFrame:
-    """The leaves as a table, best first: by the chance of a class, or by their mean."""
+    """Return the leaves as a table, best first: by the chance of a class, or by their mean."""
     return segment_frame(Segments(tree, class_wanted(tree, looking_for)))
 
 
 def segment_frame(segments: Segments) -> pd.DataFrame:
-    """The table with its figures unrounded."""
+    """Return the table with its figures unrounded."""
     rules = condition_texts_of_leaves(segments.tree)
     return segments.table({leaf: rule or _("All rows") for leaf, rule in rules})
 
 
 def segment_subject(segments: Segments) -> str:
-    """The name of the class that is wanted or, failing that, of the target."""
+    """Return the name of the class that is wanted or, failing that, of the target."""
     target = segments.tree.schema.target
     return (
         target_name(segments.tree)
@@ -37,7 +37,7 @@ def segment_subject(segments: Segments) -> str:
 
 
 def segment_title(segments: Segments, leaf: int) -> str:
-    """A leaf as a sentence names it: `segment 2 (Call first)`."""
+    """Return a leaf as a sentence names it: `segment 2 (Call first)`."""
     rank = int(segments.ranks[leaf])
     title = _("segment {number}", number=str(rank))
     return f"{title} ({name})" if (name := segments.names.get(rank - 1)) else title
@@ -95,7 +95,7 @@ def segment_cells(
 
 
 def segment_figures(segments: Segments, at: int, who: str = "") -> tuple[str, ...]:
-    """The same line as `segment_cells` but without the rule, which is slow to word."""
+    """Return the same line as `segment_cells` but without the rule, which is slow to word."""
     words = words_for(segments.tree)
     rows = int(segments.rows[at])
     # Translators: this marks a number of rows that is too small to trust.

@@ -64,7 +64,7 @@ def method_name(method: str) -> str:
 
 
 def choice_words(setting: str, outcome: OutcomeWords | None = None) -> dict[str | None, str]:
-    """The name of each choice of a setting, as it suits the outcome if one is given."""
+    """Return the name of each choice of a setting, as it suits the outcome if one is given."""
     choices: dict[str, Mapping[str | None, str]] = {
         "method": {name: method_name(name) for name in METHODS},
         "prune": {
@@ -96,7 +96,7 @@ def choice_words(setting: str, outcome: OutcomeWords | None = None) -> dict[str 
 
 
 def describe(settings: Settings, outcome: OutcomeWords) -> list[tuple[str, str]]:
-    """The name and the value of each setting that had a say."""
+    """Return the name and the value of each setting that had a say."""
     ignored = {*settings.traits.ignored, *outcome.ignored_settings}
     lines = [
         (title, _value_text(name, settings, outcome))
@@ -127,7 +127,7 @@ def _value_text(name: str, settings: Settings, outcome: OutcomeWords) -> str:
 
 
 def how_rows_count(roles: Roles) -> list[str]:
-    """A sentence for each way in which rows are not simply taken one by one."""
+    """Return a sentence for each way in which rows are not simply taken one by one."""
     lines = []
     if roles.counts:
         lines.append(_("Each line counts as {column} rows.", column=named(roles.counts)))

@@ -32,12 +32,14 @@ Conditions = Sequence[Condition | StatedCondition]
 
 
 def filter_text(asked: Conditions) -> str:
-    """A filter within a sentence, such as `only rows where age ≥ 18`. It is empty for none."""
+    """Return a filter within a sentence, such as `only rows where age ≥ 18`.
+    It is empty for none.
+    """
     return _("only rows where {conditions}", conditions=_all_of(asked)) if asked else ""
 
 
 def filter_title(asked: Conditions) -> str:
-    """A filter that stands by itself, such as `Only rows where age ≥ 18`."""
+    """Return a filter that stands by itself, such as `Only rows where age ≥ 18`."""
     return _("Only rows where {conditions}", conditions=_all_of(asked)) if asked else ""
 
 
@@ -77,7 +79,9 @@ def definition_text(step: NewColumn) -> str:
 
 
 def comparison_labels(is_date: bool) -> dict[str, str]:
-    """The comparisons that a filter can make, as a list between a column and a value has them."""
+    """Return the comparisons that a filter can make,
+    as a list between a column and a value has them.
+    """
     return {
         "in": pgettext("a filter's comparison", "is"),
         "not in": pgettext("a filter's comparison", "is not"),

@@ -13,7 +13,7 @@ from cartstudio.wording.values import entry_text, flag_text, quantity_text
 
 
 def trace_answer(trace: Trace) -> str:
-    """The record's prediction as people read it."""
+    """Return the record's prediction as people read it."""
     return words_for(trace.tree).answer(trace.leaf)
 
 
@@ -45,7 +45,7 @@ def trace_step(trace: Trace, step: int, rows: RowWords = ROW_WORDS["row"]) -> st
 
 
 def path_line(trace: Trace) -> str:
-    """The whole way in one line: `B is 4.5, which is > 2.75 → … → circle`."""
+    """Return the whole way in one line: `B is 4.5, which is > 2.75 → … → circle`."""
     steps = [trace_step(trace, step) for step in range(len(trace.path) - 1)]
     return "  →  ".join([*steps, trace_answer(trace)])
 

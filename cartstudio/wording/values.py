@@ -22,7 +22,7 @@ LEAST_MARKED = 10_000
 
 
 def value_text(column: Column, value: float) -> str:
-    """One of a column's values, with all of its digits."""
+    """Return one of a column's values, with all of its digits."""
     if not math.isfinite(value):
         return pgettext("a missing value", "blank")
     text = column.show(value)
@@ -46,12 +46,12 @@ def quantity_text(column: Column, value: float) -> str:
 
 
 def flag_text(is_set: bool) -> str:
-    """A value of a column that holds only 0 and 1."""
+    """Return a value of a column that holds only 0 and 1."""
     return _("Yes (1)") if is_set else _("No (0)")
 
 
 def entry_text(column: Column, entry: Entry) -> str:
-    """A record's value in a column, without a number's long tail of decimals."""
+    """Return a record's value in a column, without a number's long tail of decimals."""
     if isinstance(entry, str):
         return value_titles(column, [entry])[0]
     value = value_of(column, entry)
@@ -61,12 +61,12 @@ def entry_text(column: Column, entry: Entry) -> str:
 
 
 def asks_yes_or_no(target: Target) -> bool:
-    """Whether the target's name is a question, as `is_canceled` and `Exited` are."""
+    """Return whether the target's name is a question, as `is_canceled` and `Exited` are."""
     return bool(hints.regex("names.yes_or_no").fullmatch(readable(target.name).lower()))
 
 
 def class_name(target: Target, number: int, real_name: bool = False) -> str:
-    """A class as a sentence can name it. A bare number would not be understood there."""
+    """Return a class as a sentence can name it. A bare number would not be understood there."""
     if target.classes == ("0", "1") and not real_name:
         return _("Yes") if number else _("No")
     if target.classes == ("0", "1"):
@@ -78,16 +78,16 @@ def class_name(target: Target, number: int, real_name: bool = False) -> str:
 
 
 def introduced_name(target: Target, number: int) -> str:
-    """Name a class where it is first met. A 1 need not mean yes, as in "Status", so it
-    stays a 1.
+    """Name a class where it is first met.
+    A 1 need not mean yes, as in "Status", so it stays a 1.
     """
     is_coded = target.classes == ("0", "1") and not asks_yes_or_no(target)
     return class_name(target, number, real_name=is_coded)
 
 
 def class_label(target: Target, number: int) -> str:
-    """Name a class as the data does. A range of a number is worded here, as the data has
-    no words.
+    """Name a class as the data does. A range of a number is worded here,
+    as the data has no words.
     """
     if target.is_made and not target.cuts:
         return made_title(target.classes[number])
@@ -130,7 +130,9 @@ def class_names(target: Target) -> tuple[str, ...]:
 
 
 def before_figure(name: str) -> str:
-    """A class that a figure will follow, such that `7` and `29%` do not read as one number."""
+    """Return a class that a figure will follow,
+    such that `7` and `29%` do not read as one number.
+    """
     return f"{name}:" if name.rstrip("+")[-1:].isdigit() else name
 
 
@@ -150,7 +152,9 @@ def weighed_share(share: str, weighing: Weighing) -> str:
 
 
 def mean_text(means: MeanValue, value: float) -> str:
-    """A value of the target or a distance between two, rounded for reading, with its unit."""
+    """Return a value of the target or a distance between two, rounded for reading,
+    with its unit.
+    """
     return amount_text(means.amount(value))
 
 

@@ -13,7 +13,7 @@ from cartstudio.wording.settings import how_rows_count
 
 
 def verdict(project: Project) -> tuple[str, str]:
-    """The sentence that the page leads with, and the line under it."""
+    """Return the sentence that the page leads with, and the line under it."""
     title, detail = _verdict(project)
     caution = words_for(project.tree).segments_warning(project.segments)
     return title, " ".join(filter(None, [caution, detail, filter_note(project)]))

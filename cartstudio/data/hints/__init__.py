@@ -73,22 +73,22 @@ def entries(key: str) -> list[Any]:
 
 @cache
 def words(key: str) -> tuple[str, ...]:
-    """Every language's list as one, without repeats."""
+    """Return every language's list as one, without repeats."""
     return tuple(dict.fromkeys(word for listed in entries(key) for word in listed))
 
 
 def meanings(key: str) -> dict[str, Any]:
-    """Every language's table as one."""
+    """Return every language's table as one."""
     return {word: meaning for table in entries(key) for word, meaning in table.items()}
 
 
 def ranks(steps: list[str]) -> dict[str, int]:
-    """The place of each word in a list of steps, where words joined by | share a step."""
+    """Return the place of each word in a list of steps, where words joined by | share a step."""
     return {word: place for place, step in enumerate(steps) for word in step.split("|")}
 
 
 def pattern(key: str) -> str:
-    """One regular expression that matches whatever one of the list's does."""
+    """Return one regular expression that matches whatever one of the list's does."""
     return f"(?:{'|'.join(words(key))})"
 
 

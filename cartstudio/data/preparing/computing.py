@@ -40,7 +40,9 @@ _COMPARISONS = {
 
 
 def computed(derivation: Derivation, columns: Sequence[pd.Series]) -> pd.Series:
-    """The values that a step makes of its columns. A filter's are true for the rows it keeps."""
+    """Return the values that a step makes of its columns.
+    A filter's are true for the rows it keeps.
+    """
     step = derivation.step
     inputs = derivation.inputs
     values: Any
@@ -62,7 +64,7 @@ def computed(derivation: Derivation, columns: Sequence[pd.Series]) -> pd.Series:
 
 # Not translated: these are a step's values.
 def categories_of(step: NewColumn) -> tuple[str, ...]:
-    """The values that the step makes, in order. There are none if it makes numbers."""
+    """Return the values that the step makes, in order. There are none if it makes numbers."""
     if step.operation == "ranges":
         cuts = list(map(exact_text, step.cuts))
         middle = (f"over {low} to {high}" for low, high in pairwise(cuts))
@@ -73,7 +75,7 @@ def categories_of(step: NewColumn) -> tuple[str, ...]:
 
 
 def distinct_texts(column: pd.Series) -> tuple[Indices, list[str]]:
-    """A category's or a number's values in order, and each row's place among them or -1."""
+    """Return a category's or a number's values in order, and each row's place among them or -1."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         return column.cat.codes.to_numpy(), column.cat.categories.tolist()
     codes, numbers = pd.factorize(as_numbers(column), sort=True)
@@ -141,7 +143,7 @@ def _recoded(step: Recode, derivation: Derivation, column: pd.Series) -> Any:
 
 
 def _new_values(step: NewColumn, inputs: Sequence[Input], columns: Sequence[pd.Series]) -> Floats:
-    """The new column's numbers, or each row's place among `categories_of`."""
+    """Return the new column's numbers, or each row's place among `categories_of`."""
     first = columns[0]
     if step.operation == "blank":
         return _is_blank(inputs[0], first).astype(np.float64)

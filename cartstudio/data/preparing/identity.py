@@ -8,7 +8,8 @@ from cartstudio.data.table import Reading
 
 
 def identity_of(name: str, reading: Reading | None) -> str:
-    """The name that the column had in the file or, if a step made it, the way that it is made.
+    """Return the name that the column had in the file or, if a step made it, the way that it is
+    made.
 
     Projects save identities, so their form must not change.
     """

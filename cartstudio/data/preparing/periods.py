@@ -50,7 +50,7 @@ def ends_period(clause: Clause) -> bool:
 
 
 def open_ended(clauses: list[Clause]) -> list[Clause]:
-    """The same filter, with each period running on from its start for ever."""
+    """Return the same filter, with each period running on from its start for ever."""
     kept = []
     for condition, source in clauses:
         if not ends_period((condition, source)):

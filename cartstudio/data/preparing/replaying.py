@@ -25,7 +25,9 @@ def raw_inputs(derivation: Derivation) -> Iterator[Input]:
 def raw_readings(
     readings: Mapping[str, Reading], scope: Derivation | None = None
 ) -> dict[str, Reading]:
-    """The columns that a file must have for these to be made, and for the filter to be applied."""
+    """Return the columns that a file must have for these to be made,
+    and for the filter to be applied.
+    """
     raw = {name: reading for name, reading in readings.items() if not reading.derivation}
     for derivation in filter(None, [*(each.derivation for each in readings.values()), scope]):
         for each in raw_inputs(derivation):
@@ -41,7 +43,9 @@ def raw_readings(
 
 
 def sharing_a_source(readings: Mapping[str, Reading], name: str) -> list[str]:
-    """The other columns that this one is made from, or that are made from it or its sources."""
+    """Return the other columns that this one is made from,
+    or that are made from it or its sources.
+    """
     if not any(reading.derivation for reading in readings.values()):
         return []
     sources = {each: raw_readings({each: reading}).keys() for each, reading in readings.items()}
@@ -49,7 +53,9 @@ def sharing_a_source(readings: Mapping[str, Reading], name: str) -> list[str]:
 
 
 def replayed(raw: Table, readings: Mapping[str, Reading], scope: Derivation | None) -> Table:
-    """A table of the columns that can be made. It has every row; `Table.inside` filters them."""
+    """Return a table of the columns that can be made.
+    It has every row; `Table.inside` filters them.
+    """
     if scope is None and not any(reading.derivation for reading in readings.values()):
         return raw
     notices = list(raw.notices)
@@ -102,7 +108,7 @@ def replayed(raw: Table, readings: Mapping[str, Reading], scope: Derivation | No
 
 
 def prepared_like(test: Table, training: Table) -> Table:
-    """The rows of a raw test file that training's filters would keep."""
+    """Return the rows of a raw test file that training's filters would keep."""
     table = replayed(test, training.readings, training.scope).inside
     if not len(table.frame):  # It may be from a later period.
         later = scope_of(open_ended(clauses_of(training.scope)))

@@ -18,7 +18,7 @@ _MOST_NAMESAKES = 4  # So many rows may share a value by chance, in a column of 
 def stated_and_kept(
     condition: Condition, column: Callable[[], pd.Series]
 ) -> tuple[StatedCondition, Condition | None]:
-    """The condition as it may be worded, and what is left of it to apply to other files."""
+    """Return the condition as it may be worded, and what is left of it to apply to other files."""
     if condition.comparison in ("=", "<>"):
         if not _is_rare_number(condition.number, quantities(column(), condition.scale)):
             return StatedCondition(condition), condition
@@ -46,7 +46,7 @@ def without_rare_values(step: Recode, columns: Sequence[pd.Series]) -> Recode:
 
 
 def _rare_values(column: pd.Series, values: Collection[str]) -> set[str]:
-    """The values that one row has, or very few rows where most have a value of their own."""
+    """Return the values that one row has, or very few rows where most have a value of their own."""
     if not isinstance(column.dtype, pd.CategoricalDtype):
         held = quantities(column, "number")
         numbers = pd.to_numeric(pd.Series(list(values), dtype=object), errors="coerce")

@@ -151,7 +151,7 @@ def _choose(sheets: Iterator[CalamineSheet]) -> tuple[CalamineSheet, list[str]]:
 
 
 def _has_table(sheet: CalamineSheet) -> bool:
-    """Whether the sheet holds a table, and not a note whose lines fill one cell each."""
+    """Return whether the sheet holds a table, and not a note whose lines fill one cell each."""
     if sheet.height < 3 or sheet.width < 2:
         return False
     return (

@@ -170,7 +170,9 @@ class ExtraRows:
         return len(others) > 4 and bool(values[0] > np.nan_to_num(values[1:]).max())
 
     def _adds_up(self, row: Row, place: int) -> bool:
-        """Whether its last number (or two, with no text to go by) is the sum of those above."""
+        """Return whether its last number (or two,
+        with no text to go by) is the sum of those above.
+        """
         columns = [at for at in self._profile.quantities if row[at]]
         return all(
             _ends_in_its_sum(self._grid.cells(self._columns[at], self._rows[: place + 1]))

@@ -17,8 +17,8 @@ from cartstudio.notices import Notice
 def find_header(
     rows: Sequence[Row], numbers: Sequence[int], expected: Collection[str]
 ) -> tuple[int, bool]:
-    """Find where the table starts among the top filled rows, and whether it starts with
-    headings.
+    """Find where the table starts among the top filled rows,
+    and whether it starts with headings.
     """
     keys = set(map(heading_key, expected))
     if keys:
@@ -59,7 +59,7 @@ def _outranks(
     profile: RowProfile,
     after_gap: bool,
 ) -> bool:
-    """Whether the row `at` is the header, and all from `start` to it a preamble."""
+    """Return whether the row `at` is the header, and all from `start` to it a preamble."""
     row = rows[at]
     lead = varieties[at] - max(varieties[start:at])
     fills_gaps = at == start + 1 and any(
@@ -84,7 +84,7 @@ def _outranks(
 
 
 def _counts_up(row: Row, profile: RowProfile) -> bool:
-    """Whether the row counts up as headings do: 2021, 2022, 2023, or a program's 0, 1, 2."""
+    """Return whether the row counts up as headings do: 2021, 2022, 2023, or a program's 0, 1, 2."""
     cells = [row[at] for at in profile.quantities if row[at]]
     if len(cells) < 2 or not all(re.fullmatch("[0-9]{1,4}", text) for text in cells):
         return False
@@ -96,7 +96,7 @@ def _counts_up(row: Row, profile: RowProfile) -> bool:
 
 
 def _heads_with_years(row: Row, body: Sequence[Row], below: RowProfile) -> bool:
-    """Whether the row has years, in any order, above numbers that are nothing like years."""
+    """Return whether the row has years, in any order, above numbers that are nothing like years."""
     if not below.quantities or below.familiar(row) or len(body) < 3:
         return False
     years = [at for at in below.quantities if re.fullmatch(r"(19|20)\d\d", row[at])]

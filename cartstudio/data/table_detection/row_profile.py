@@ -70,7 +70,7 @@ class RowProfile:
         return sum(not is_blank_quantity(text) for text in misfits)
 
     def foreign(self, row: Row) -> bool:
-        """Whether it has a text of its own in a column that otherwise holds just a few."""
+        """Return whether it has a text of its own in a column that otherwise holds just a few."""
         columns = ((row[at], self._seen[at]) for at in self.texts)
         return any(
             text and text not in seen and min(seen.values()) >= 5 and not is_blank_quantity(text)

@@ -138,7 +138,7 @@ def _search(
 
 
 def _about(rows: Indices) -> dict[str, object]:
-    """The facts by which a notice names these rows of the grid."""
+    """Return the facts by which a notice names these rows of the grid."""
     return {"count": len(rows), "rows": some_rows(rows + 1)}
 
 

@@ -77,7 +77,9 @@ class Axis:
         return cls(column, low, high, band, bulk, is_whole)
 
     def rounded(self) -> "Axis":
-        """The axis with round ends, which do not give away the least and the greatest value."""
+        """Return the axis with round ends, which do not give away the least and the
+        greatest value.
+        """
         if self.column.has_categories or self.is_yes_no:
             return self
         step = 10.0 ** math.floor(math.log10((self.opening[1] - self.opening[0]) / 15))
@@ -111,7 +113,7 @@ class Axis:
 
     @property
     def is_stepped(self) -> bool:
-        """Whether its values are whole steps, with boundaries half way between them."""
+        """Return whether its values are whole steps, with boundaries half way between them."""
         return self.column.has_categories or self.column.kind == "date"
 
     def places(self, values: Floats, jitter: Floats | float = 0.0) -> Floats:
@@ -128,7 +130,7 @@ class Axis:
         return places
 
     def edges(self, bounds: Floats) -> Floats:
-        """The places of (low, high) pairs from `Regions`."""
+        """Return the places of (low, high) pairs from `Regions`."""
         least = self.low if self.blank_band or self.column.has_categories else -_FURTHEST
         most = self.high if self.column.has_categories else _FURTHEST
         places = np.clip(np.floor(bounds) + 0.5 if self.is_stepped else bounds, least, most)
@@ -157,7 +159,7 @@ class Axis:
         )
 
     def threshold_at(self, place: float, pixel: float) -> float:
-        """The threshold whose boundary lies at a place."""
+        """Return the threshold whose boundary lies at a place."""
         return self.plain_value_at(max(place - 0.5 * self.is_stepped, self.low), pixel)
 
     def ticks(
@@ -253,7 +255,9 @@ def number_ticks(low: float, high: float, least_gap: float) -> list[tuple[float,
 
 
 def _told_apart(names: list[str], room: float) -> list[str]:
-    """The names, cut to fit. Those that would then read the same give their initials instead."""
+    """Return the names, cut to fit. Those that would then read the same give their initials
+    instead.
+    """
     cut = [elide(name, room, TICK) for name in names]
     uses = Counter(cut)
     return [

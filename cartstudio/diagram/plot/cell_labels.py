@@ -24,7 +24,7 @@ _LEAST_NAME = 30.0  # A name is not cut to fewer pixels than this.
 
 
 def region_wordings(plot: PlotDiagram, box: int, with_counts: bool) -> list[Wording]:
-    """The ways to label a region, with the fullest first."""
+    """Return the ways to label a region, with the fullest first."""
     look = plot.look
     if plot.cells is not None and plot.cells.rows[box] >= plot.least_rows:
         return look.cell_wordings(plot.cells, box)[0 if with_counts else 1 :]
@@ -55,7 +55,7 @@ class Clearings:
         self._sums = counts.reshape(rows, columns).cumsum(axis=0).cumsum(axis=1)
 
     def best(self, edges: Floats, width: float, height: float) -> tuple[int, float, float] | None:
-        """The fewest dots that a label touches in a region, and its left and top there.
+        """Return the fewest dots that a label touches in a region, and its left and top there.
 
         Of equal places it takes the nearest to the top left. It is None if the label cannot fit."""
         left, right, top, bottom = edges.tolist()
@@ -80,7 +80,9 @@ class Clearings:
 def cell_label(
     wordings: list[Wording], edges: Floats, fill: str, look: Look, clearings: Clearings
 ) -> list[Shape]:
-    """The fullest wording that touches no dot, or else the one that touches fewest, if few."""
+    """Return the fullest wording that touches no dot, or else the one that touches fewest,
+    if few.
+    """
     fewest = math.inf
     for wording, is_upright in _trials(wordings, edges, look):
         length = width_of(wording[0], SMALL, True) + width_of(wording[1], SMALL) + 2 * _PAD
@@ -108,7 +110,9 @@ def cell_label(
 
 
 def _trials(wordings: list[Wording], edges: Floats, look: Look) -> list[tuple[Wording, bool]]:
-    """Each wording, and whether it stands upright, as the shortest must in a narrow region."""
+    """Return each wording, and whether it stands upright,
+    as the shortest must in a narrow region.
+    """
     left, right, top, bottom = edges.tolist()
     shortest = wordings[-1][0]
     if width_of(shortest, SMALL, True) + 2 * _PAD <= right - left:

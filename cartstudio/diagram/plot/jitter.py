@@ -53,7 +53,7 @@ class Jitter:
 
 
 def crowded_axes(values: Sequence[Floats]) -> list[bool]:
-    """Whether rows hide one another, unless they are spread out along each of two axes."""
+    """Return whether rows hide one another, unless they are spread out along each of two axes."""
     some = pd.DataFrame({side: each[:_SAMPLE] for side, each in enumerate(values)})
     coincide = some.duplicated().sum() > 0.1 * len(some)
     return [bool(coincide or count < min(len(some) / 20, _FEW_LEVELS)) for count in some.nunique()]

@@ -106,7 +106,7 @@ def plot_picture(
     record: tuple[Entries, int] | None,
     rings_wrong: bool,
 ) -> Picture:
-    """The plot as it opens, with its axes; `record` is one to mark, with its colour."""
+    """Return the plot as it opens, with its axes; `record` is one to mark, with its colour."""
     across = plot.scatter.across.opening
     up = plot.scatter.up.opening
     inner_height = height - BOTTOM_GUTTER - 2

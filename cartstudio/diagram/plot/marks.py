@@ -41,7 +41,7 @@ def dots(look: Look, x: Floats, y: Floats, style: Ints, rings: Ints, area: float
 
 
 def rare_dots(look: Look, x: Floats, y: Floats, classes: Ints, style: Ints) -> list[Shape]:
-    """The rows of the class looked for, if they are so few that a cloud would lose them."""
+    """Return the rows of the class looked for, if they are so few that a cloud would lose them."""
     if look.focus is None or look.overall * len(x) > 2 * _MOST_RARE:
         return []
     rare = np.flatnonzero(classes == look.focus)

@@ -30,7 +30,7 @@ def record_marks(
     name: str = "",
     goals: Sequence[Point] = (),
 ) -> list[Shape]:
-    """The square, under its name if it has one, with an arrow to each of the goals."""
+    """Return the square, under its name if it has one, with an arrow to each of the goals."""
     theme = look.theme
     half = RECORD_SIZE / 2
     x, y = frame.x(place[0]), frame.y(place[1])

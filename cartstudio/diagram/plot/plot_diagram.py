@@ -62,7 +62,7 @@ class PlotDiagram:
         return cls(tree, scatter, look, entries, data, leaf_of_row, projection)
 
     def without_rows(self) -> "PlotDiagram":
-        """The cells alone, with no dot and no figure that would give a row away."""
+        """Return the cells alone, with no dot and no figure that would give a row away."""
         return replace(self, scatter=self.scatter.without_points(), least_rows=_LEAST_SHARED)
 
     @cached_property
@@ -76,7 +76,7 @@ class PlotDiagram:
 
     @cached_property
     def cut_nodes(self) -> Ints:
-        """The split that each boundary comes from."""
+        """Return the split that each boundary comes from."""
         nodes = self.regions.cut_nodes
         return self.projection.sources[nodes] if self.projection else nodes
 
@@ -105,7 +105,7 @@ class PlotDiagram:
 
     @cached_property
     def boxes(self) -> Floats:
-        """The regions' boxes as places."""
+        """Return the regions' boxes as places."""
         return self._places(self.regions.boxes)
 
     @cached_property
@@ -147,7 +147,9 @@ class PlotDiagram:
         return None if box is None else int(self.regions.leaves[box])
 
     def dot_at(self, x: float, y: float, frame: Frame) -> int | None:
-        """The point whose dot covers a place. Dots too small to aim at would only catch strays."""
+        """Return the point whose dot covers a place.
+        Dots too small to aim at would only catch strays.
+        """
         scatter = self.scatter
         if not scatter.is_sparse_in(frame):
             return None
@@ -161,8 +163,8 @@ class PlotDiagram:
         return point if distances.min() <= radius and is_in_box else None
 
     def typical_of(self, box: int | None) -> TypicalRecord:
-        """Give what fills in the other columns for a click in a cell. An empty one takes
-        all rows.
+        """Give what fills in the other columns for a click in a cell.
+        An empty one takes all rows.
         """
         assert self.data is not None
         assert self.cells is not None
@@ -185,7 +187,7 @@ class PlotDiagram:
         return self.scatter.rows[points[:_MOST_TYPICAL]]
 
     def entries_at(self, x: float, y: float, frame: Frame) -> dict[str, Entry]:
-        """The plotted columns' values at a place, rounded only as far as keeps its box."""
+        """Return the plotted columns' values at a place, rounded only as far as keeps its box."""
         places = list(zip(self.scatter.axes, (x, y), frame.pixel, strict=False))
         for wholes, fineness in ((0.5, 1), (0, 1), (0, 0.01)):
             plain = {
@@ -246,7 +248,7 @@ class PlotDiagram:
         return self.tree.holds(node, self.leaf_of_point)
 
     def boxes_of(self, node: int) -> Floats:
-        """The part of the plane that reaches a node, in as few boxes as its splits allow."""
+        """Return the part of the plane that reaches a node, in as few boxes as its splits allow."""
         if self.projection:
             path, leaf = Projection.of_path(self.tree, node, self.scatter.columns)
             regions = self._regions_of(path.cuts, self._codes_under(node))

@@ -51,7 +51,7 @@ class Frame:
         return (top - places) * (self.height / (top - bottom))
 
     def clipped(self, boxes: Floats) -> tuple[Floats, Flags]:
-        """The boxes in sight as (left, right, top, bottom) in pixels, and which they are."""
+        """Return the boxes in sight as (left, right, top, bottom) in pixels, and which they are."""
         x0, x1, y0, y1 = boxes.T
         seen = (
             (x0 <= self.across[1])
@@ -110,7 +110,9 @@ class Scatter:
         return len(self.rows) - self.left_out - int(self.within(opening).sum())
 
     def is_sparse_in(self, frame: Frame) -> bool:
-        """Whether the points in sight are few enough for dots, which a sample can rule out."""
+        """Return whether the points in sight are few enough for dots,
+        which a sample can rule out.
+        """
         some = self.within(frame, 2 * MOST_DOTS)
         share = some.sum() / max(len(some), 1)
         return share * len(self.x) < 2 * MOST_DOTS and len(self.in_sight(frame)[0]) <= MOST_DOTS
@@ -121,7 +123,9 @@ class Scatter:
         return (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
 
     def in_sight(self, frame: Frame) -> tuple[Ints, NDArray[Any], Floats, Floats]:
-        """The points, their outcomes and their pixels. These are kept while the tree changes."""
+        """Return the points, their outcomes and their pixels.
+        These are kept while the tree changes.
+        """
         if (known := self._last_seen.get(frame)) is None:
             seen = np.flatnonzero(self.within(frame))
             known = seen, self.outcomes[seen], frame.x(self.x[seen]), frame.y(self.y[seen])
@@ -228,7 +232,7 @@ def _thresholds(tree: Tree, column: int) -> Floats:
 
 @lru_cache(maxsize=1)
 def _shuffle(count: int) -> tuple[Ints, Floats]:
-    """A steady drawing order that mixes the classes, and steady jitter for each axis."""
+    """Return a steady drawing order that mixes the classes, and steady jitter for each axis."""
     random = np.random.default_rng(0)
     order = random.choice(count, min(count, MOST_ROWS), replace=False)
     return order, random.uniform(-1, 1, (2, len(order)))

@@ -63,7 +63,7 @@ def layout_of(wording: Wording, nodes: Ints, style: Style, fold_note: str = "") 
 
 
 def is_small(tree: Tree, top: int = 0) -> bool:
-    """Whether a branch has so few leaves that it is best drawn as in a textbook."""
+    """Return whether a branch has so few leaves that it is best drawn as in a textbook."""
     return bool(tree.leaves_below[top] <= _CLASSIC_LEAVES)
 
 
@@ -94,11 +94,11 @@ class Fitter:
         return self._spread(self._compact(np.sort(shown)), _LARGEST_ON_SCREEN)
 
     def best(self, nodes: Iterable[int]) -> TreeLayout:
-        """These nodes in the style that suits the room, though it may not fit."""
+        """Return these nodes in the style that suits the room, though it may not fit."""
         return self._spread(self._tightest(np.sort(np.fromiter(nodes, np.int64))))
 
     def compact(self, nodes: list[int]) -> TreeLayout:
-        """The same, but never in the classic style."""
+        """Do the same, but never in the classic style."""
         return self._spread(self._compact(np.sort(nodes)))
 
     def _tightest(self, shown: Ints) -> TreeLayout:
@@ -125,7 +125,7 @@ class Fitter:
         return next(layout for layout in tried if self.zoom(layout) >= largest * _NEARLY)
 
     def _spread(self, layout: TreeLayout, largest_zoom: float = math.inf) -> TreeLayout:
-        """The layout with the spare room shared out between its boxes."""
+        """Return the layout with the spare room shared out between its boxes."""
         if not self.fits(layout):
             return layout
         zoom = max(min(self.zoom(layout) * _NEARLY, largest_zoom), self.least_zoom)
@@ -150,7 +150,7 @@ class Fitter:
         return [each for each in _FOR_LARGE_TREES if self.sideways in (None, each.sideways)]
 
     def readable_top(self, top: int, first: list[int], stops: Folds = frozenset()) -> TreeLayout:
-        """The top node, its `first` children, and as much more as fits."""
+        """Return the top node, its `first` children, and as much more as fits."""
         tops = [self.top_in(style, top, first, stops) for style in self.large_styles]
         fullest = max(tops, key=len)
         return self.compact(fullest)
@@ -158,7 +158,7 @@ class Fitter:
     def top_in(
         self, style: Style, top: int, first: list[int], stops: Folds = frozenset()
     ) -> list[int]:
-        """The same in one style. The splits that tell the rows apart most are opened first."""
+        """Do the same in one style. The splits that tell the rows apart most are opened first."""
         tree = self.wording.tree
         shown = [top, *first]
         if len(shown) > _MOST_TRIED:
@@ -195,7 +195,7 @@ class Fitter:
 
 
 def _worth(tree: Tree, node: int) -> float:
-    """A split's gain or, if it opens the way to better ones, the mean gain of its branch."""
+    """Return a split's gain or, if it opens the way to better ones, the mean gain of its branch."""
     nodes = tree.nodes[node : tree.end[node]]
     gains = tree.tests["gain"][nodes["first_test"][nodes["branch_count"] > 0]]
     return float(max(gains[0], gains.mean()))

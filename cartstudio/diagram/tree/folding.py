@@ -18,7 +18,7 @@ def shown_nodes(tree: Tree, top: int, folds: Collection[int]) -> Ints:
 
 
 def unfolded(tree: Tree, folds: Folds, nodes: Iterable[int]) -> Folds:
-    """The folds after opening these nodes, which run from the top down."""
+    """Return the folds after opening these nodes, which run from the top down."""
     result = set(folds)
     for node in nodes:
         if node in result:

@@ -52,18 +52,18 @@ class Style:
 
     @property
     def inset(self) -> float:
-        """The space above and below a box's text."""
+        """Return the space above and below a box's text."""
         return 2.0 + 3.5 * self.air
 
     @property
     def gap(self) -> float:
-        """The space between two boxes across the tree."""
+        """Return the space between two boxes across the tree."""
         return 3.0 + 10.0 * self.air
 
     @property
     def stride(self) -> float:
-        """Work out how far a box starts from its parent's end or, if tucked, from its parent's
-        start.
+        """Work out how far a box starts from its parent's end or, if tucked,
+        from its parent's start.
         """
         return (20.0 if self.is_tucked else 15.0) + self.reach
 
@@ -118,7 +118,7 @@ class TreeLayout:
         return self.is_end & ~self.tree.is_leaf[self.nodes]
 
     def is_beside_parent(self, slot: int) -> bool:
-        """Whether a slot is an end with no other box between it and its parent."""
+        """Return whether a slot is an end with no other box between it and its parent."""
         if not self.is_end[slot]:
             return False
         y = self.centres[1]
@@ -168,7 +168,7 @@ class TreeLayout:
 
     @cached_property
     def bar(self) -> float:
-        """The height that a bar takes, with the gap above it."""
+        """Return the height that a bar takes, with the gap above it."""
         return _CURVE if self.tree.outcome.has_curves else BAR
 
     def bar_frame(self, slot: int) -> Frame:
@@ -217,7 +217,7 @@ class TreeLayout:
 
     @cached_property
     def figure_column(self) -> float:
-        """The width of the figures in dense boxes, which line up."""
+        """Return the width of the figures in dense boxes, which line up."""
         return float(self._figure_widths[self.is_end].max())
 
     @cached_property
@@ -311,7 +311,7 @@ class TreeLayout:
 
     @cached_property
     def link_bounds(self) -> tuple[Floats, Floats, Floats, Floats]:
-        """The same, reaching to where its link starts."""
+        """Return the same, reaching to where its link starts."""
         x, y = (each[self.parent] for each in self.centres)
         left, right, top, bottom = self.bounds
         leftmost = np.minimum(left, left[self.parent] if self.is_tucked else x)
@@ -326,14 +326,14 @@ class TreeLayout:
         return min(width / self.size[0], height / self.size[1])
 
     def slot_at(self, x: float, y: float) -> int | None:
-        """The node whose box, label or fold lies at a point."""
+        """Return the node whose box, label or fold lies at a point."""
         left, right, top, bottom = self.bounds
         hits = np.flatnonzero((left <= x) & (x <= right) & (top <= y) & (y <= bottom))
         return int(hits[0]) if len(hits) else None
 
 
 def edited() -> str:
-    """The word on the badge of a split that was made by hand."""
+    """Return the word on the badge of a split that was made by hand."""
     return _("edited")
 
 

@@ -70,7 +70,7 @@ class TreeDiagram:
 
     @property
     def needs_legend(self) -> bool:
-        """Whether anything is left that the boxes do not say.
+        """Return whether anything is left that the boxes do not say.
 
         This goes by the whole tree, as a legend takes room, and the room decides what is shown."""
         tree = self.layout.tree
@@ -92,7 +92,7 @@ class TreeDiagram:
         return tuple(notes)
 
     def link(self, slot: int) -> Link:
-        """The curve from a node's parent to its box, or to its label."""
+        """Return the curve from a node's parent to its box, or to its label."""
         layout = self.layout
         above = int(layout.parent[slot])
         node = int(layout.nodes[slot])
@@ -121,7 +121,7 @@ class TreeDiagram:
         return Link((left + width / 2, top + height), (x + span / 2, y), *stroke, ends=ends)
 
     def node(self, slot: int) -> Group:
-        """A node's box with all that hangs on it."""
+        """Return a node's box with all that hangs on it."""
         layout = self.layout
         node = int(layout.nodes[slot])
         if isinstance(layout, ClassicLayout):
@@ -234,7 +234,7 @@ class TreeDiagram:
         return shapes
 
     def _title(self, layout: ClassicLayout, node: int, x: float, y: float) -> list[Shape]:
-        """A classic box's question or answer, centred on a point."""
+        """Return a classic box's question or answer, centred on a point."""
         lines = layout.title_lines(node)
         shapes = list[Shape]()
         if (number := layout.wording.mark(node)) is not None:

@@ -96,13 +96,13 @@ class Wording:
         return self._branches[node]
 
     def name(self, node: int) -> str:
-        """A leaf's answer, or the column that a split asks about."""
+        """Return a leaf's answer, or the column that a split asks about."""
         if self.tree.is_leaf[node]:
             return self._words.answer(node)
         return column_name(self.tree, self.tree.schema.columns[self.tree.column_at[node]].name)
 
     def mark(self, node: int) -> int | None:
-        """The class whose mark stands before a leaf's name, if the leaf names one."""
+        """Return the class whose mark stands before a leaf's name, if the leaf names one."""
         if self.names_classes and self.tree.is_leaf[node]:
             return int(self.tree.class_value.prediction[node])
         return None
@@ -116,7 +116,7 @@ class Wording:
         return question.text if question else self.name(node)
 
     def tally(self, node: int) -> list[tuple[int, str]]:
-        """Each class in a split and its rows, if they are few and the rows count alike."""
+        """Return each class in a split and its rows, if they are few and the rows count alike."""
         if not self.names_classes or self.tree.is_leaf[node] or self._words.weighing_note():
             return []
         counts = self.tree.counts[node]
@@ -136,7 +136,7 @@ class Wording:
         return self._words.box_footer(node, self.focus) if self.tree.rows[node] else _("no rows")
 
     def label(self, node: int) -> str:
-        """The fullest words that fit on a branch or, failing that, the briefest."""
+        """Return the fullest words that fit on a branch or, failing that, the briefest."""
         if question := self._question(int(self.tree.parent[node])):
             return question.answers[node]
         texts = list(map(" ".join, self._texts(node)))
@@ -145,13 +145,15 @@ class Wording:
     # Compact boxes
 
     def figure(self, node: int) -> Line:
-        """A leaf's `87% Yes of 238`, `Gentoo 97% of 123` or mean. A split has less, or nothing."""
+        """Return a leaf's `87% Yes of 238`, `Gentoo 97% of 123` or mean.
+        A split has less, or nothing.
+        """
         if node not in self._figures:
             self._figures[node] = self._figure(node)
         return self._figures[node]
 
     def condition(self, node: int, room: Room) -> list[Line]:
-        """The column, and in bold the values that lead to a node."""
+        """Return the column, and in bold the values that lead to a node."""
         if (node, room) not in self._conditions:
             self._conditions[node, room] = self._condition(node, room)
         return self._conditions[node, room]
@@ -209,7 +211,7 @@ class Wording:
         return [*lines, elide(rest, width, SMALL, True)] if rest else lines
 
     def _texts(self, node: int) -> tuple[Pieces, ...]:
-        """The ways to word a branch, from the fullest to the briefest."""
+        """Return the ways to word a branch, from the fullest to the briefest."""
         if node not in self._branch_texts:
             branch = self.branch(node)
             counts = range(min(max(len(branch.values), 1), _MOST_VALUES), 0, -1)
@@ -246,7 +248,7 @@ def _pieces(branch: Branch, shown: int | None = None) -> Pieces:
 def _fitted(
     name: str, texts: tuple[Pieces, ...], preferred: tuple[Pieces, ...], room: Room
 ) -> tuple[tuple[Line, ...], float, bool]:
-    """A condition's lines, their width, and whether they hold a text as well as the name."""
+    """Return a condition's lines, their width, and whether they hold a text as well as the name."""
     parts = _WORD.findall(f"{name[:200]} {' '.join(texts[-1])[:200]}")
     longest = max((width_of(part, SMALL, part not in name) for part in parts), default=0)
     width = max(room.width, min(longest + 1, _WIDEST_WORD))
@@ -268,7 +270,7 @@ def _fitted(
 
 
 def _whole(pieces: Pieces, width: float, most: int) -> list[str]:
-    """The lines of a bold text; none if it would have to be cut."""
+    """Return the lines of a bold text; none if it would have to be cut."""
     text = " ".join(pieces)
     if len(text) > most * width or width_of(text, SMALL, True) > most * width:
         return []

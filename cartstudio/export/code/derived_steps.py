@@ -47,7 +47,7 @@ def as_in_file(column: Column) -> Column:
 
 
 def of_empty_row(column: Column) -> float:
-    """Whether another column is blank is known even then."""
+    """Return whether another column is blank is known even then."""
     derivation = column.reading.derivation
     text = _of_blanks(derivation) if derivation and column.has_categories else None
     return math.nan if text is None else column.lookup.find(text)
@@ -103,7 +103,7 @@ def derived_steps(derivation: Derivation) -> dict[str, exp.Expr]:
 
 
 def words_in(derivation: Derivation) -> list[str]:
-    """The user's own text in the steps."""
+    """Return the user's own text in the steps."""
     return _forms(derivation.step.word) if isinstance(derivation.step, NewColumn) else []
 
 

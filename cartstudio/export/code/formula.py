@@ -66,7 +66,7 @@ def input_columns(project: Project) -> dict[str, Column]:
 
 
 def input_name(column: Column) -> str:
-    """The name of the raw column that is filled in for this one."""
+    """Return the name of the raw column that is filled in for this one."""
     return column.reading.tick.question if column.reading.tick else column.name
 
 
@@ -103,7 +103,7 @@ class Formulas:
         return "&".join(map(self._in_own_cell, parts) if len(parts) > 1 else parts) or '""'
 
     def listed(self, values: Sequence[str | float]) -> str:
-        """A range that holds these values."""
+        """Return a range that holds these values."""
         first = len(self.lookups) + 1
         self.lookups += values
         return f"{LOOKUPS}!$A${first}:$A${len(self.lookups)}"
@@ -139,7 +139,7 @@ class Formulas:
         return f"${xl_col_to_name(self._inputs.index(input_name(column)))}{ROW}"
 
     def _column(self, column: Column) -> str:
-        """The cell that the tree asks about."""
+        """Return the cell that the tree asks about."""
         raw = as_in_file(column)
         derivation = raw.reading.derivation
         if not column.has_categories:
@@ -176,7 +176,9 @@ class Formulas:
         return self._in_own_cell(f'IF({cell}="","",{found})')
 
     def _quantity(self, column: Column, is_needed: bool = True) -> str:
-        """The cell of its number, day or second. If needed and unreadable, there is no answer."""
+        """Return the cell of its number, day or second.
+        If needed and unreadable, there is no answer.
+        """
         if known := self._quantities.get((column.name, column.kind)):
             return known
         cell = self._input_cell(column)
@@ -195,7 +197,9 @@ class Formulas:
         return cells["value"]
 
     def _category(self, column: Column) -> tuple[str, str, str]:
-        """The cells of its place from 1, or less, of whether it was never seen, and of its text."""
+        """Return the cells of its place from 1, or less, of whether it was never seen,
+        and of its text.
+        """
         cell = self._input_cell(column)
         spellings = Spellings.of(column)
         text = self._tidy_text(cell)

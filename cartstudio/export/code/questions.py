@@ -46,7 +46,7 @@ class Question:
 
 
 def questions_at(tree: Tree, node: int, last: int) -> Iterator[Question]:
-    """One for each child but `last`, which gets the rows that answer no to them all."""
+    """Yield one for each child but `last`, which gets the rows that answer no to them all."""
     tests = tree.tests_of(node)
     blank_branch = int(tree.nodes["blank_branch"][node])
     for branch, child in enumerate(tree.children(node)):
@@ -99,7 +99,7 @@ class Spellings:
 
 
 def training_spellings(column: Column) -> dict[str, int]:
-    """The code of each text that the training file had for a category."""
+    """Return the code of each text that the training file had for a category."""
     known = dict(column.lookup.exact)
     for typed in column.reading.spellings:
         if not np.isnan(code := column.lookup.find(typed)):
@@ -113,7 +113,7 @@ def blank_spellings(column: Column) -> list[str]:
 
 
 def plain_codes(texts: Iterable[str]) -> list[str]:
-    """The texts that are a number written the shortest way, which a double holds exactly."""
+    """Return the texts that are a number written the shortest way, which a double holds exactly."""
     return [text for text in texts if _CODE.fullmatch(text) and number_text(float(text)) == text]
 
 

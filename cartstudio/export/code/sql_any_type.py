@@ -97,7 +97,9 @@ class AnyTypeValues(CleanValues):
         return f"{prefix}category", f"{value} IS NULL AND {text} NOT IN ({blanks})"
 
     def _code(self, column: Column, prefix: str, stage: int) -> str:
-        """The cell as a number, since a numeric type may print the code 7 as 7.00 or $7.00."""
+        """Return the cell as a number, since a numeric type may print the code 7 as 7.00 or
+        $7.00.
+        """
         stored = self._templates.stored.format(x=self._source(column))
         # In text, 2E1 is a code of its own and not 20.
         digits = f"REPLACE({self._reference(f'{prefix}text')}, 'e', 'x')"

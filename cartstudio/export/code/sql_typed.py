@@ -244,7 +244,9 @@ class TypedValues(CleanValues):
         return _Texts(self._code(source, value, plain_codes(places)), 2, places)
 
     def _code(self, source: str, text: str, codes: list[str]) -> str:
-        """A number as its shortest text, since a numeric type may print the code 7 as 7.00."""
+        """Return a number as its shortest text,
+        since a numeric type may print the code 7 as 7.00.
+        """
         prefix = self._new_prefix()
         text = self._add(f"{prefix}text", text)
         number = self._add(f"{prefix}number", self._dialect.number.format(x=source))
@@ -275,7 +277,7 @@ def _tidied_places(column: Column) -> tuple[str, dict[str, int]]:
 
 
 def _shortest(text: str) -> str:
-    """A number's text without needless zeros. Any other text stays as it is."""
+    """Return a number's text without needless zeros. Any other text stays as it is."""
     with suppress(ValueError):
         if abs(number := float(text)) < 1e15:
             return number_text(number)
@@ -294,7 +296,7 @@ def _number_wanted(column: Column) -> str:
 
 
 def _beyond_a_day(tree: Tree) -> set[str]:
-    """The lengths of time that the tree cuts where no TIME can reach."""
+    """Return the lengths of time that the tree cuts where no TIME can reach."""
     cuts = tree.tests[tree.live_tests][["column", "threshold"]].tolist()
     columns = tree.schema.columns
     return {

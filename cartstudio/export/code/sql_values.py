@@ -118,7 +118,7 @@ class CleanValues(ABC):
 
     @abstractmethod
     def expected(self) -> list[str]:
-        """The lines of a comment on what the table must hold."""
+        """Return the lines of a comment on what the table must hold."""
 
     def note(self) -> str:
         """Why a row has no class, or which of its values the tree has never seen."""
@@ -142,7 +142,7 @@ class CleanValues(ABC):
         )
 
     def selected(self, expression: str) -> str:
-        """An expression over the stages, fit for the query's SELECT list."""
+        """Return an expression over the stages, fit for the query's SELECT list."""
         if self._dialect.join or not self._final:
             return expression
         # LIMIT keeps the planner from working a value out again wherever it is used.
@@ -193,7 +193,7 @@ class CleanValues(ABC):
         return ", ".join(self._quoter.literal(column.categories[code]) for code in codes)
 
     def _column(self, column: Column) -> str:
-        """An expression for one of the tree's columns."""
+        """Return an expression for one of the tree's columns."""
         derivation = as_in_file(column).reading.derivation
         if derivation is None:
             return self._raw_column(column)
@@ -208,11 +208,13 @@ class CleanValues(ABC):
 
     @abstractmethod
     def _place(self, column: Column) -> tuple[str, str]:
-        """The names of a raw category as `derived_steps` wants it, and of its text."""
+        """Return the names of a raw category as `derived_steps` wants it, and of its text."""
 
     @abstractmethod
     def _quantity(self, column: Column, is_needed: bool) -> str:
-        """The name of its value. With `is_needed`, an unreadable one stops the prediction."""
+        """Return the name of its value. With `is_needed`, an unreadable one stops the
+        prediction.
+        """
 
     def _named(self, column: Column, place: str) -> str:
         """Write the expression for a prepared category's text."""
@@ -265,7 +267,9 @@ class CleanValues(ABC):
         return value
 
     def _written(self, step: exp.Expr, prefix: str) -> str:
-        """A step in this dialect. Inner parts go first, as they become the text of outer ones."""
+        """Return a step in this dialect.
+        Inner parts go first, as they become the text of outer ones.
+        """
         whole = exp.Paren(this=step.copy())
         for node in reversed(list(whole.walk(bfs=True))):
             text = None

@@ -71,7 +71,7 @@ def tick_steps(tick: Tick) -> dict[str, exp.Expr]:
 
 
 def blank_texts(reading: Reading) -> list[str]:
-    """The values of `text` that are blanks, as opposed to unreadable."""
+    """Return the values of `text` that are blanks, as opposed to unreadable."""
     own = (" ".join(text.split()) for text in (*reading.blank_markers, *reading.strays))
     return list(dict.fromkeys([*_BLANKS, *_INFINITIES, *_lowered(own)]))
 

@@ -117,7 +117,7 @@ def _mix_bar(mix: list[float], look: Look, *frame: float) -> list[Shape]:
 
 
 def _class_key(look: Look, width: float) -> list[Group]:
-    """A patch and a name for each class, in as many lines as they need."""
+    """Return a patch and a name for each class, in as many lines as they need."""
     entries = []
     x = y = 0.0
     for name, colour in zip(look.names, look.colours, strict=True):
@@ -194,7 +194,7 @@ def _figure_width(card: Card) -> float:
 
 
 def _figure(card: Card, width: float, depth: float, theme: Theme) -> list[Shape]:
-    """The card's figure, above its class if it has one, and its rows."""
+    """Return the card's figure, above its class if it has one, and its rows."""
     zoom = min(depth / 100, width / (width_of(card.figure, _FIGURE, True) or 1), 1)
     parts = (card.figure, _FIGURE, True), (card.answer, _ANSWER, True), (card.rows, _ROWS, False)
     lines = [(text, max(int(size * zoom), SMALL), bold) for text, size, bold in parts if text]
@@ -211,7 +211,7 @@ def _figure(card: Card, width: float, depth: float, theme: Theme) -> list[Shape]
 
 
 def _fitting_size(card: Card, width: float, depth: float) -> int:
-    """The largest type in which all of the card's conditions show, or else the smallest."""
+    """Return the largest type in which all of the card's conditions show, or else the smallest."""
     for size in range(_LARGEST_TYPE - 1, SMALL, -1):
         if len(_condition_lines(card, width, size, LIGHT)) <= _lines_in(depth, size):
             return size
@@ -242,7 +242,9 @@ def _condition_lines(card: Card, width: float, size: int, theme: Theme) -> list[
 
 
 def _stacked(lines: list[Label], depth: float, size: int, theme: Theme) -> list[Shape]:
-    """The lines in the middle of a card. The last says so if there is no room for them all."""
+    """Return the lines in the middle of a card.
+    The last says so if there is no room for them all.
+    """
     if len(lines) > (most := _lines_in(depth, size)):
         more = _("… and more; see the table of segments")
         lines = [*lines[: most - 1], Label(0, 0, more, size, theme.muted, anchor="start")]

@@ -24,12 +24,12 @@ _SCALE = 1.6  # An image then has over 300 dots to the inch when printed 5 inche
 
 
 def chart_formats() -> dict[str, str]:
-    """The suffixes that a chart can be written with, by their names in a file dialog."""
+    """Return the suffixes that a chart can be written with, by their names in a file dialog."""
     return {_("PNG image"): ".png", _("SVG drawing"): ".svg", "PDF": ".pdf"}
 
 
 def chart_picture(chart: Chart) -> Picture:
-    """The chart with its title and caption."""
+    """Return the chart with its title and caption."""
     caption = wrap(chart.caption, _WIDTH, SMALL, most_lines=3)
     below = _TITLE + _HEIGHT + _LINE
     width = _WIDTH + 2 * _MARGIN

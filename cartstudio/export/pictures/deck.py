@@ -66,7 +66,7 @@ def top_segments_page(project: Project, paper: PageFormat, theme: Theme) -> Titl
 
 
 def segment_pages(project: Project, paper: PageFormat, theme: Theme) -> list[TitledPage]:
-    """The appendix's table, which has more segments and all their figures."""
+    """Return the appendix's table, which has more segments and all their figures."""
     foot = segments_footnote(project)
     width, height = paper.room(NO_LEGEND, foot)[2:]
     segments = project.segments
@@ -112,7 +112,7 @@ def _table_page(
 
 
 def gains_pages(project: Project, paper: PageFormat, theme: Theme) -> list[TitledPage]:
-    """A page with the chief chart of the unseen rows, if there is one."""
+    """Return a page with the chief chart of the unseen rows, if there is one."""
     pages = []
     for chart in words_for(project.tree).shareable_charts(project)[:1]:
         foot = chart.footnote or charts_footnote(project)
@@ -127,7 +127,7 @@ def gains_pages(project: Project, paper: PageFormat, theme: Theme) -> list[Title
 
 
 def chart_pages(project: Project, paper: PageFormat, theme: Theme) -> list[TitledPage]:
-    """Every chart side by side on one page, if there is any."""
+    """Return every chart side by side on one page, if there is any."""
     if not (charts := words_for(project.tree).shareable_charts(project)):
         return []
     foot = charts[0].footnote or charts_footnote(project)
@@ -158,6 +158,6 @@ def _fitted(
     has_headings: bool,
     sizes: tuple[int, ...] = _TYPE_SIZES,
 ) -> PageTable:
-    """The table in the largest type that takes no more pages than the smallest does."""
+    """Return the table in the largest type that takes no more pages than the smallest does."""
     tables = [PageTable.of(lines, width, size, has_headings) for size in sizes]
     return min(tables, key=lambda table: len(table.cut(height)))

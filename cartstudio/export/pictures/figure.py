@@ -31,7 +31,7 @@ _LEAST_FOR_COUNTS = 130.0
 
 class _CountedWording(WholeWording):
     def condition(self, node: int, room: Room) -> list[Line]:
-        """The condition, followed by the rows of each class that has any."""
+        """Return the condition, followed by the rows of each class that has any."""
         lines = list[str]()
         for name, count in zip(
             class_names(self.tree.schema.target), self.tree.counts[node], strict=False

@@ -83,7 +83,7 @@ class _Scale:
 
 
 def _parts(words: MovementWords, frame: Frame) -> Iterator[Shape]:
-    """A waterfall from the earlier result to the newer one."""
+    """Yield a waterfall from the earlier result to the newer one."""
     left, top, width, height = frame
     movement = words.movement
     then, now = movement.overall.then, movement.overall.now
@@ -134,7 +134,7 @@ def _places(words: MovementWords, frame: Frame) -> Iterator[Shape]:
 
 
 def _sharing_lines(texts: Sequence[str], width: float, room: int) -> list[list[str]]:
-    """The texts wrapped within so many lines in all. Only the longest are shortened."""
+    """Return the texts wrapped within so many lines in all. Only the longest are shortened."""
     for most in range(max(room, 1), 0, -1):
         wrapped = [wrap(text, width, _TEXT_SIZE, most_lines=most) for text in texts]
         if sum(map(len, wrapped)) <= room:

@@ -51,14 +51,16 @@ class PageFormat:
         return cls.sized(width + 2 * MARGIN, height - room + 6)
 
     def with_tall_title(self) -> "PageFormat":
-        """The same page with room for a title of two lines."""
+        """Return the same page with room for a title of two lines."""
         left, top, width, height = self.content
         more = _TITLE_LINE * self.title_size + 6
         title = *self.title[:3], self.title[3] + more
         return replace(self, title=title, content=(left, top + more + 8, width, height - more - 8))
 
     def fitted_title_size(self, title: str, least: int, share: float = 1.0) -> int:
-        """The largest type in which a title fits its frame, using this share of the width."""
+        """Return the largest type in which a title fits its frame,
+        using this share of the width.
+        """
         width, height = self.title[2:]
         for size in range(self.title_size, least, -1):
             most_lines = max(height // (_TITLE_LINE * size), 1)

@@ -251,7 +251,7 @@ class Pages:
 
     @cached_property
     def _lit(self) -> frozenset[int]:
-        """The traced path or, under a finding, the ways to the segments that it is about."""
+        """Return the traced path or, under a finding, the ways to the segments that it is about."""
         if self._trace:
             return frozenset(self._trace.path)
         if not self._tells_finding or (top := self._flagging) is None:

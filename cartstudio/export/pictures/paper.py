@@ -51,7 +51,9 @@ def pdf_bytes(pages: Sequence[Page], size: Picture, title: str, progress: Progre
 
 
 def print_order(printer: "QPrinter", count: int) -> list[int]:
-    """The page numbers to send. Qt leaves the range, the order and at times the copies to us."""
+    """Return the page numbers to send. Qt leaves the range,
+    the order and at times the copies to us.
+    """
     numbers = list(range(1, count + 1))
     ranges = printer.pageRanges()
     if printer.printRange() == printer.PrintRange.PageRange and not ranges.isEmpty():
@@ -92,7 +94,7 @@ def paint_page(painter: QPainter, page: Page) -> None:
 
 
 def page_image(page: Page, size: Picture, longest: int) -> QImage:
-    """A page on white for a preview, with at most this many pixels along its longer side."""
+    """Return a page on white for a preview, with at most this many pixels along its longer side."""
     zoom = min(longest / max(size.width, size.height), 2)
     width, height = (max(round(side * zoom), 1) for side in (size.width, size.height))
     image = QImage(width, height, QImage.Format.Format_RGB32)

@@ -70,7 +70,7 @@ class PageTable:
         return next(self._cut(height))
 
     def spread(self, height: float) -> "PageTable":
-        """The table with some of the spare height shared out between its lines."""
+        """Return the table with some of the spare height shared out between its lines."""
         spare = max(height - sum(self.heights) - 12, 0) / len(self.lines) / 2
         return replace(self, inset=min(self.inset + spare, _MOST_INSET))
 

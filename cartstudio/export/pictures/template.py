@@ -102,7 +102,7 @@ class Template:
 
     @classmethod
     def open(cls, path: Path) -> "Template":
-        """A .potx or .pptx file, without its slides."""
+        """Open a .potx or .pptx file, without its slides."""
         try:
             deck: Any = Presentation(_as_presentation(path))
             _keep_only_design(deck)
@@ -174,7 +174,7 @@ def _fillable(layout: Any) -> list[Any]:
 
 
 def _paper_of(deck: Any, layout: Any) -> PageFormat | None:
-    """The room under the title, and above the footers and any art along the bottom."""
+    """Return the room under the title, and above the footers and any art along the bottom."""
     unit = deck.slide_height / _SLIDE_HEIGHT
     width = deck.slide_width / unit
 

@@ -53,7 +53,7 @@ _MOST_PIXELS = 150_000_000
 
 
 def settled(options: ExportOptions, suffix: str) -> ExportOptions:
-    """The options as this format can honour them."""
+    """Return the options as this format can honour them."""
     if suffix == ".html":
         options = replace(options, subject="report")
     elif suffix not in (allowed := _ONLY_AS.get(options.subject, (suffix,))):
@@ -84,7 +84,7 @@ def pictures_of(
 
 
 def first_page(project: Project, view: View, options: ExportOptions, progress: Progress) -> Picture:
-    """An export's first page, without the work of the others."""
+    """Return an export's first page, without the work of the others."""
     if options.subject in ("deck", "report"):
         return Pages(project, view, options, _paper(options), progress).answer()
     return pictures_of(project, view, options, progress)[0]
@@ -202,7 +202,7 @@ def svg_for(picture: Picture, options: ExportOptions) -> str:
 
 
 def stacked(pictures: Sequence[Picture]) -> Picture:
-    """The pages one under another, for a format that has none."""
+    """Return the pages one under another, for a format that has none."""
     height = pictures[0].height
     groups = [Group(picture.shapes, y=at * height) for at, picture in enumerate(pictures)]
     return Picture(pictures[0].width, height * len(pictures), groups)

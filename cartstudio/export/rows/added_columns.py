@@ -34,7 +34,7 @@ _BLANK, _READ_AS_BLANK, _NEVER_SEEN, _NOT_SEEN_HERE = range(len(_NOTES))
 
 
 def free_names(wanted: Sequence[str], present: Iterable[str]) -> list[str]:
-    """The wanted names, numbered where one is taken in any spelling."""
+    """Return the wanted names, numbered where one is taken in any spelling."""
     taken = set(map(heading_key, present))
     names = []
     for first in wanted:
@@ -51,7 +51,7 @@ def free_names(wanted: Sequence[str], present: Iterable[str]) -> list[str]:
 def added_columns(
     project: Project, table: Table, values: Sequence[Floats], leaves: Ints, progress: Progress
 ) -> dict[str, Any]:
-    """The columns to add, by heading, to a table whose rows have these values and leaves."""
+    """Return the columns to add, by heading, to a table whose rows have these values and leaves."""
     tree = project.tree
     places = (np.cumsum(tree.is_leaf) - 1)[leaves]
     added = {}
@@ -73,7 +73,7 @@ def added_columns(
 
 
 def expected_gains(project: Project, leaves: Ints, values: Floats | None) -> Floats | None:
-    """The gain to expect from contacting each row, if the rows have values of their own."""
+    """Return the gain to expect from contacting each row, if the rows have values of their own."""
     if project.cut_off is None or values is None:
         return None
     segments = project.segments
@@ -121,7 +121,7 @@ def _notes(
 
 
 def _reasons(tree: Tree, at: int, table: Table, values: Floats, leaves: Ints) -> tuple[Ints, Ints]:
-    """The rows that get a note about this column, and each one's reason."""
+    """Return the rows that get a note about this column, and each one's reason."""
     column = tree.schema.columns[at]
     is_asked = tree.hidden_by(tree.column_at == at)
     is_known = np.isfinite(values)
@@ -140,7 +140,7 @@ def _reasons(tree: Tree, at: int, table: Table, values: Floats, leaves: Ints) ->
 
 
 def _met_unlisted(tree: Tree, at: int, leaves: Ints, codes: Floats) -> Flags:
-    """Whether some split above each leaf does not list the row's category."""
+    """Return whether some split above each leaf does not list the row's category."""
     width = len(tree.schema.columns[at].categories)
     splits = np.flatnonzero(tree.column_at == at)
     tests = tree.tests[tree.nodes["first_test"][splits]]

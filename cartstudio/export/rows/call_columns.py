@@ -20,7 +20,7 @@ from cartstudio.wording.reasons import short_reason
 
 # Not translated: scripts read the added columns by their headings.
 def call_columns(project: Project, classified: Classified, rows: Ints) -> pd.DataFrame:
-    """These rows in this order, led by their rank, identifier, chance and reason."""
+    """Return these rows in this order, led by their rank, identifier, chance and reason."""
     segments = project.segments
     rest = classified.frame.take(rows).reset_index(drop=True)
     places = segments.ranks[classified.leaves[rows]] - 1

@@ -116,7 +116,7 @@ class CallList:
         return " ".join(filter(None, said))
 
     def _gains_at_one_value(self) -> Floats | None:
-        """Each row's expected gain, if money is counted and every hit is worth the same."""
+        """Return each row's expected gain, if money is counted and every hit is worth the same."""
         flagging = self.project.assessment.flagging
         if not (flagging and self.project.tree.outcome.is_right_or_wrong):
             return None
@@ -127,7 +127,7 @@ class CallList:
 
     @property
     def summary(self) -> list[list[str | int]]:
-        """The lines of a workbook's second sheet: sentences, then the segments."""
+        """Return the lines of a workbook's second sheet: sentences, then the segments."""
         project = self.project
         segments = project.segments
         classified = self.classified
@@ -190,7 +190,9 @@ class CallList:
 
 
 def _is_overfitted(project: Project) -> bool:
-    """Whether unseen rows belie the flagged segments' chances, so that a total would flatter."""
+    """Return whether unseen rows belie the flagged segments' chances,
+    so that a total would flatter.
+    """
     flagging = project.assessment.flagging
     if flagging is None or (unseen := flagging.catch) is None:
         return False
@@ -204,8 +206,8 @@ def _is_inside(classified: Classified) -> Flags:
 
 
 def usual_top(project: Project) -> str:
-    """Give what a call list keeps at first. A share or a number that splits a segment is
-    kept to.
+    """Give what a call list keeps at first.
+    A share or a number that splits a segment is kept to.
     """
     if (flagging := project.assessment.flagging) is None:
         return USUAL_SHARE

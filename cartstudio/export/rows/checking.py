@@ -7,7 +7,7 @@ from cartstudio.wording.drift import DriftReport
 
 
 def figures_of_check(drift: Drift) -> pd.DataFrame:
-    """The report's table, with the verdict as its first line."""
+    """Return the report's table, with the verdict as its first line."""
     report = DriftReport.of(drift)
     verdict = pd.DataFrame({"part": ["verdict"], "rows": [report.verdict]})
     return pd.concat([verdict, report.table], ignore_index=True)

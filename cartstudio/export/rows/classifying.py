@@ -122,7 +122,7 @@ def classify_routed(routed: RoutedFile, progress: Progress) -> Classified:
 
 
 def classify_own_rows(project: Project, progress: Progress) -> Classified:
-    """The open table's rows. They get no score, as the tree has seen them."""
+    """Return the open table's rows. They get no score, as the tree has seen them."""
     table = project.grown.recipe.table
     return Classified(
         frame=rows_with_answers(project, np.arange(len(table.frame)), progress),
@@ -167,7 +167,7 @@ def _identifier(project: Project, cells: pd.DataFrame) -> int | None:
 def rows_with_answers(
     project: Project, rows: Ints, progress: Progress | None = None
 ) -> pd.DataFrame:
-    """Some of the table's own rows, with their numbers in the file."""
+    """Return some of the table's own rows, with their numbers in the file."""
     assert project.growth is not None
     tree = project.tree
     table = project.growth.recipe.table

@@ -115,7 +115,9 @@ class _Styles:
 def _template(
     frame: pd.DataFrame, summary: Sequence[Sequence[str | int]]
 ) -> tuple[zipfile.ZipFile, _Styles]:
-    """The workbook with its heading row, and a second row that only shows each style's number."""
+    """Return the workbook with its heading row,
+    and a second row that only shows each style's number.
+    """
     packed = io.BytesIO()
     with xlsxwriter.Workbook(packed, {"in_memory": True}) as book:
         sheet = book.add_worksheet(_("Rows"))
@@ -193,7 +195,7 @@ def _may_pass_2_gb(frame: pd.DataFrame) -> bool:
 
 
 def _holds_plain_numbers(text: Cells) -> bool:
-    """Whether all but its blank markers can become numbers with nothing lost or guessed."""
+    """Return whether all but its blank markers can become numbers with nothing lost or guessed."""
     if text.type != TEXT or not matches(sample(text), _PLAIN_NUMBER).any():
         return False
     is_number = matches(text, _PLAIN_NUMBER)
@@ -209,7 +211,7 @@ def _holds_plain_numbers(text: Cells) -> bool:
 
 
 def _xml(column: "pd.Series[Any]", as_numbers: bool, styles: _Styles) -> Cells:
-    """The element for each of a column's cells."""
+    """Return the element for each of a column's cells."""
     if is_mixed(column):
         return _mixed(column, styles)
     cells = cells_of(column)

@@ -40,7 +40,7 @@ class Field(NamedTuple):
 
 
 def fields_of(project: Project) -> list[Field]:
-    """The fields, with those first that the tree asks about soonest."""
+    """Return the fields, with those first that the tree asks about soonest."""
     tree = project.tree
     splits = np.flatnonzero(~tree.is_leaf)
     examples: dict[int, str] = {}

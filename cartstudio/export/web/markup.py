@@ -19,7 +19,7 @@ class Markup(str):
 
 
 def tag(name: str, /, *children: str, **attributes: object) -> Markup:
-    """An element, named as `div` or `div.one.two`. `data_x` is written `data-x`.
+    """Return an element, named as `div` or `div.one.two`. `data_x` is written `data-x`.
 
     An attribute that is None or False is left out."""
     name, *classes = name.split(".")
@@ -41,13 +41,15 @@ def _quoted(text: str) -> str:
 
 
 def shipped(name: str) -> str:
-    """The text of a script or a style sheet in this package."""
+    """Return the text of a script or a style sheet in this package."""
     return files("cartstudio.export.web").joinpath(name).read_text(encoding="utf-8")
 
 
 # Not translated: this is HTML.
 def document(title: str, body: Sequence[str], style: str, scripts: Sequence[str] = ()) -> str:
-    """A whole page. Its policy lets the browser run these scripts alone, and fetch nothing."""
+    """Return a whole page. Its policy lets the browser run these scripts alone,
+    and fetch nothing.
+    """
     hashes = (base64.b64encode(hashlib.sha256(each.encode()).digest()) for each in scripts)
     allowed = " ".join(f"'sha256-{each.decode()}'" for each in hashes) or "'none'"
     policy = (

@@ -83,7 +83,7 @@ def _look(project: Project, view: View, options: ExportOptions) -> Look:
 
 
 def _fills(tree: Tree, look: Look) -> list[str]:
-    """Each node's colour, as the window has it."""
+    """Return each node's colour, as the window has it."""
     return [look.tints[at] for at in look.tint_numbers(tree, np.arange(tree.size)).tolist()]
 
 

@@ -61,7 +61,7 @@ class SavedFolds:
 def checked(
     model: Model, folds: SavedFolds, design_effect: float | None, progress: Progress
 ) -> Model:
-    """The model with its folds' scores. A file of version 2 has no `design_effect`."""
+    """Return the model with its folds' scores. A file of version 2 has no `design_effect`."""
     check = folds.validation(model, progress)
     if design_effect is None:
         return as_it_was_checked(replace(model, validation=check))

@@ -13,7 +13,7 @@ _SIGNS_OF_WRONG_FACTS = (ArithmeticError, AttributeError, LookupError, TypeError
 
 
 def holders_of_notices(content: dict[str, Any]) -> list[tuple[dict[str, Any], str]]:
-    """Each part of a project.json that has a list of notices, with the key of that list."""
+    """Return each part of a project.json that has a list of notices, with the key of that list."""
     rows = content["rows"]
     if rows is None:
         return []
@@ -34,7 +34,7 @@ def mend_notices(content: dict[str, Any]) -> None:
 
 
 def _sound(saved: Any, has_remedy: bool) -> Notice[ImportOptions]:
-    """The saved notice or, if it cannot be worded, one that says so."""
+    """Return the saved notice or, if it cannot be worded, one that says so."""
     try:
         notice: Notice[ImportOptions] = msgspec.convert(saved, Notice[ImportOptions])
         label = notice.remedy_label

@@ -33,7 +33,9 @@ def with_names_by_conditions(project: Project) -> Project:
 
 
 def _candidates(tree: Tree, keys: dict[str, str]) -> Iterator[Conditions]:
-    """The conditions of each node whose columns are all named in one of the remaining keys."""
+    """Yield the conditions of each node whose columns are all named in one of the remaining
+    keys.
+    """
     columns = tree.schema.columns
     waiting: list[tuple[int, Conditions]] = [(0, {})]
     while waiting:

@@ -78,7 +78,7 @@ def check_project(file: Path, progress: Progress) -> None:
 
 
 def has_edits(file: Path) -> bool:
-    """Whether there is a project here whose tree was changed by hand."""
+    """Return whether there is a project here whose tree was changed by hand."""
     with suppress(CartStudioError, OSError), _unpacking(file, Progress()) as (_, saved):
         return saved.is_edited
     return False
@@ -103,7 +103,7 @@ def _unpacking(file: Path, progress: Progress) -> Iterator[tuple[Unpacker, Manif
 
 
 def _unpack(unpacker: Unpacker, saved: Manifest) -> tuple[Project, SavedFolds | None]:
-    """The project as it was before its folds were scored, and those folds."""
+    """Return the project as it was before its folds were scored, and those folds."""
     folds = None
     if saved.rows is not None:
         project, folds = _with_rows(unpacker, saved, saved.rows)

@@ -113,7 +113,7 @@ def _pack(archive: zipfile.ZipFile, project: Project, view: View, progress: Prog
 
 
 def _all_trees(project: Project) -> Iterator[Tree]:
-    """The one that is shown, those of the sizes, and those of each fold."""
+    """Yield the one that is shown, those of the sizes, and those of each fold."""
     yield project.tree
     if project.growth is not None:
         model = project.growth.model

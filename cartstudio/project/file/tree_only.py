@@ -14,7 +14,9 @@ from cartstudio.tree.core.columns import Column
 
 
 def without_rows(project: Project) -> Project:
-    """The tree, and of the columns' values only the categories that its tests can ask about."""
+    """Return the tree, and of the columns' values only the categories that its tests can
+    ask about.
+    """
     tree = project.tree
     schema = tree.schema
     target = schema.target

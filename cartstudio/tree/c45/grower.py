@@ -24,7 +24,7 @@ _GROWING_SHARE = 0.7  # Growing takes this share of the time.
 def grow_c45(
     rows: SortedRows, schema: Schema, settings: Settings, report: OnProgress, threads: int
 ) -> Tree:
-    """The finished tree. This uses up `rows`."""
+    """Return the finished tree. This uses up `rows`."""
     settings = replace(
         settings,
         criterion="entropy",

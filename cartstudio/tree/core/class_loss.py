@@ -46,7 +46,7 @@ class ClassLoss:
 
     @property
     def is_plain(self) -> bool:
-        """Whether risk is simply the number of rows classified wrongly."""
+        """Return whether risk is simply the number of rows classified wrongly."""
         return self.equal_costs and bool((self.weights == 1).all())
 
     def weighed(self, counts: NDArray[Any]) -> Floats:
@@ -60,14 +60,14 @@ class ClassLoss:
         return np.asarray(np.einsum("nk->n", weighed))
 
     def cost_of_predictions(self, counts: NDArray[Any]) -> Floats:
-        """The cost of each answer for each set of rows, given the sets' counts by class."""
+        """Return the cost of each answer for each set of rows, given the sets' counts by class."""
         weighed: Floats = counts * self.weights
         if self.equal_costs:
             return np.asarray(np.einsum("nk->n", weighed)[:, None] - weighed)
         return np.asarray(np.einsum("nk,ka->na", weighed, self.costs))
 
     def best_predictions(self, counts: NDArray[Any]) -> tuple[Ints, Floats]:
-        """The cheapest answer for each set of rows, the first on a tie, and its risk."""
+        """Return the cheapest answer for each set of rows, the first on a tie, and its risk."""
         if self.is_plain:
             predictions = counts.argmax(axis=1)
             right = counts[np.arange(len(counts)), predictions]

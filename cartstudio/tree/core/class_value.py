@@ -45,7 +45,9 @@ class ClassValue(NodeValue):
 
     @cached_property
     def evidence(self) -> NDArray[Any]:
-        """The totals that a node predicts from: its own or, if it has no rows, its parent's."""
+        """Return the totals that a node predicts from: its own or, if it has no rows,
+        its parent's.
+        """
         if self.rows.all():
             return self.totals
         return self.totals[np.where(self.rows > 0, np.arange(len(self.rows)), self.parent)]
@@ -65,12 +67,12 @@ class ClassValue(NodeValue):
         return np.where(self.rows > 0, self._cheapest[1], 0.0)
 
     def shares(self, nodes: int | slice | Ints) -> Floats:
-        """The share of each class among the training rows, under the user's priors."""
+        """Return the share of each class among the training rows, under the user's priors."""
         return self.loss.shares(self.evidence[nodes])
 
     @cached_property
     def share(self) -> Floats:
-        """The share of the class that each node predicts."""
+        """Return the share of the class that each node predicts."""
         return in_blocks(lambda at: self.of_prediction(self.shares(at), at), self.totals)
 
     @cached_property
@@ -81,7 +83,7 @@ class ClassValue(NodeValue):
         return np.asarray(self.loss.weighed(self.totals[nodes]).sum(axis=1))
 
     def measure(self, nodes: Ints, wanted: int | None = None) -> Floats:
-        """The share of the class that is wanted, or else of the one that is predicted."""
+        """Return the share of the class that is wanted, or else of the one that is predicted."""
         return self.share[nodes] if wanted is None else self.share_of(wanted, nodes)
 
     def share_of(self, wanted: int, nodes: int | Ints) -> Floats:
@@ -150,8 +152,8 @@ class ClassValue(NodeValue):
         return {}
 
     def probabilities(self, nodes: int | Ints) -> Floats:
-        """Give each class's chance for a new row: its share, drawn towards those of the nodes
-        above.
+        """Give each class's chance for a new row: its share,
+        drawn towards those of the nodes above.
         """
         return self._probabilities[nodes] if self.shrinkage else self.shares(nodes)
 
@@ -195,7 +197,7 @@ class ClassValue(NodeValue):
         return np.asarray(np.einsum("nk,nk->n", weighed, logs))
 
     def errors(self, totals: NDArray[Any] | None = None) -> Floats:
-        """The weight of the training rows, or of other rows, that it predicts wrongly."""
+        """Return the weight of the training rows, or of other rows, that it predicts wrongly."""
         scored = self.totals if totals is None else totals
         return in_blocks(lambda at: self.loss.errors(scored[at], self.prediction[at]), scored)
 
@@ -216,7 +218,9 @@ class ClassValue(NodeValue):
 
     @property
     def first_looked_for(self) -> int | None:
-        """The usual class, if it is a yes, or is rare among the rows or by the user's shares."""
+        """Return the usual class, if it is a yes,
+        or is rare among the rows or by the user's shares.
+        """
         if (wanted := self.usually_wanted) is None:
             return None
         counted = self.totals[0][wanted] / self.totals[0].sum()

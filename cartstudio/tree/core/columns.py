@@ -105,7 +105,7 @@ class Column:
         return self._read_before[text]
 
     def is_blank(self, text: str) -> bool:
-        """Whether a text that `read` makes nothing of says that there is no value."""
+        """Return whether a text that `read` makes nothing of says that there is no value."""
         if self.has_categories:
             return self.lookup.is_blank(text)
         if parse_number(text) in self.reading.blank_codes:
@@ -113,7 +113,7 @@ class Column:
         return is_blank_quantity(text.strip()) or text.strip() in self.reading.strays
 
     def show(self, value: float) -> str:
-        """The value as exact text, the same in every language. A blank is empty."""
+        """Return the value as exact text, the same in every language. A blank is empty."""
         if not math.isfinite(value):
             return ""
         if self.has_categories:
@@ -165,7 +165,7 @@ def places_and_codes(series: "pd.Series[Any]", lookup: CategoryLookup) -> tuple[
 
 
 def number_text(value: float) -> str:
-    """The shortest text that gives this very number back."""
+    """Return the shortest text that gives this very number back."""
     if value == 0 or 1e-9 <= abs(value) < 1e16:
         return np.format_float_positional(value + 0.0, trim="-")
     return repr(float(value))
@@ -188,7 +188,7 @@ def is_ordered(series: "pd.Series[Any]") -> bool:
 
 
 def distinct_values(series: "pd.Series[Any]") -> list[Any]:
-    """The values that occur, blanks apart; a categorical's come in its own order."""
+    """Return the values that occur, blanks apart; a categorical's come in its own order."""
     codes, values = _factorize(series)
     occurs = np.zeros(len(values) + 1, dtype=bool)
     occurs[codes[:: len(codes) // _GLIMPSE_ROWS + 1]] = True
@@ -202,14 +202,14 @@ def _are_flags(numbers: Any) -> bool:
 
 
 def _are_whole(numbers: Any) -> bool:
-    """Whether all the numbers that are not blank are whole."""
+    """Return whether all the numbers that are not blank are whole."""
     if numbers.dtype.kind != "f":
         return max(-int(numbers.min(initial=0)), int(numbers.max(initial=0))) <= _LARGEST_WHOLE
     return not ((np.floor(numbers) < numbers) | (np.abs(numbers) > _LARGEST_WHOLE)).any()
 
 
 def _plain(series: "pd.Series[Any]") -> "pd.Series[Any]":
-    """The series with its objects given a type, and any period replaced by its start."""
+    """Return the series with its objects given a type, and any period replaced by its start."""
     series = series.infer_objects() if series.dtype == object else series
     return pd.Series(series.dt.start_time) if isinstance(series.dtype, pd.PeriodDtype) else series
 
@@ -235,6 +235,6 @@ def _microseconds(series: "pd.Series[Any]") -> Floats:
 
 
 def texts_at(texts: Any, places: Ints) -> "pd.Categorical[str]":
-    """A column with the text at each of these places. An empty text becomes a blank."""
+    """Return a column with the text at each of these places. An empty text becomes a blank."""
     codes, distinct = pd.factorize(pd.Series([text or None for text in texts], dtype="str"))
     return pd.Categorical.from_codes(codes[places], distinct)

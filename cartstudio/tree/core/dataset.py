@@ -120,7 +120,7 @@ class Dataset:
 
     @property
     def truth(self) -> NDArray[Any]:
-        """Each row's outcome as the engine has it: the number of its class, or an amount."""
+        """Return each row's outcome as the engine has it: the number of its class, or an amount."""
         return self.engine.truth(self)
 
     def with_amounts(self, frame: pd.DataFrame) -> "Dataset":
@@ -139,7 +139,7 @@ class Dataset:
 
     @cached_property
     def labelled(self) -> Ints:
-        """The rows that have a class and a weight, each as often as it counts."""
+        """Return the rows that have a class and a weight, each as often as it counts."""
         is_used = self.classes != NO_CLASS
         if self.weights is not None:
             is_used &= self.weights > 0
@@ -148,7 +148,7 @@ class Dataset:
 
     @property
     def is_whole(self) -> bool:
-        """Whether `labelled` is simply every row."""
+        """Return whether `labelled` is simply every row."""
         return self.frequencies is None and len(self.labelled) == len(self.classes)
 
     def weights_of(self, rows: Ints) -> Floats | None:
@@ -197,7 +197,7 @@ def find_columns(
     lacking: str = "checkup.no_such_column",
     trained: Mapping[str, Reading] | None = None,
 ) -> list[str]:
-    """The frame's own names for the wanted columns, whatever their case, label or heading.
+    """Return the frame's own names for the wanted columns, whatever their case, label or heading.
 
     `lacking` is the kind of message that is raised if some are missing.
     """

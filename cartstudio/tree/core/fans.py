@@ -31,7 +31,7 @@ def head_of(tree: Tree, node: int) -> int:
 
 
 def branches_of(tree: Tree, node: int) -> list[int]:
-    """A node's children as people see them, with a joint's branches in its place."""
+    """Return a node's children as people see them, with a joint's branches in its place."""
     children = tree.children(node)
     while children and is_joint(tree, children[-1]):
         children += tree.children(children.pop())
@@ -39,7 +39,7 @@ def branches_of(tree: Tree, node: int) -> list[int]:
 
 
 def cuts_of(tree: Tree, node: int) -> list[float]:
-    """The thresholds of a split and of its joints, in ascending order."""
+    """Return the thresholds of a split and of its joints, in ascending order."""
     splits = (tree.parent[branch] for branch in branches_of(tree, node)[:-1])
     return [float(tree.tests_of(split)[0]["threshold"]) for split in splits]
 

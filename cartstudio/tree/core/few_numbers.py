@@ -18,7 +18,9 @@ def rows_by_value(series: "pd.Series[Any]") -> "pd.Series[int]":
 
 
 def fall_away(rows: "pd.Series[int]") -> bool:
-    """Whether the values are whole, and grow ever rarer after an early peak, as counts do."""
+    """Return whether the values are whole, and grow ever rarer after an early peak,
+    as counts do.
+    """
     values = rows.index.to_numpy(np.float64)
     uses = rows.to_numpy()
     fewest = FEWEST_COUNTS if 0 in values else _FEWEST_WITHOUT_ZERO
@@ -36,12 +38,12 @@ def fall_away(rows: "pd.Series[int]") -> bool:
 
 
 def are_even_numbering(rows: "pd.Series[int]") -> bool:
-    """Whether the values run on from 0 or 1 and none is rare, as with digits."""
+    """Return whether the values run on from 0 or 1 and none is rare, as with digits."""
     low, high = rows.index[[0, -1]]
     is_numbering = low in (0, 1) and high - low == len(rows) - 1
     return bool(is_numbering and rows.min() >= _EVEN_SHARE * rows.max())
 
 
 def may_be_score(rows: "pd.Series[int]") -> bool:
-    """Whether the values span a usual rating scale, and do not start with the commonest."""
+    """Return whether the values span a usual rating scale, and do not start with the commonest."""
     return tuple(rows.index[[0, -1]]) in _SCORES and not (fall_away(rows) and rows.argmax() == 0)

@@ -13,7 +13,7 @@ Z_95_ONE_SIDED = 1.644854
 
 
 def wilson_interval(hits: NDArray[Any], rows: NDArray[Any]) -> tuple[Floats, Floats]:
-    """The 95% confidence interval of the share hits / rows (Wilson, 1927)."""
+    """Return the 95% confidence interval of the share hits / rows (Wilson, 1927)."""
     centre = (hits + Z_95**2 / 2) / (rows + Z_95**2)
     root = np.sqrt(hits * np.maximum(rows - hits, 0) / np.maximum(rows, 1e-300) + Z_95**2 / 4)
     half = Z_95 * root / (rows + Z_95**2)
@@ -23,7 +23,8 @@ def wilson_interval(hits: NDArray[Any], rows: NDArray[Any]) -> tuple[Floats, Flo
 def ratio_of_shares(
     share: float, rows: float, other: float, other_rows: float
 ) -> tuple[float, float, float]:
-    """One share over another, and its 95% interval on the log scale (Simel and others, 1991).
+    """Return one share over another, and its 95% interval on the log scale (Simel and others,
+    1991).
 
     If either share is none or all of its rows, half a row is added to each cell for the interval.
     """
@@ -59,7 +60,7 @@ def variance_of_sum(terms: Floats, groups: NDArray[Any] | None) -> float:
 
 
 def auc_error(auc: float, hits: float, misses: float) -> float:
-    """The standard error of an area under the ROC curve (Hanley and McNeil, 1982)."""
+    """Return the standard error of an area under the ROC curve (Hanley and McNeil, 1982)."""
     variance = auc * (1 - auc)
     variance += (hits - 1) * (auc / (2 - auc) - auc**2)
     variance += (misses - 1) * (2 * auc**2 / (1 + auc) - auc**2)

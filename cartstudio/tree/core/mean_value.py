@@ -84,7 +84,7 @@ class MeanValue(NodeValue):
         return self.prediction[nodes]
 
     def interval(self, nodes: Ints, wanted: int | None = None) -> tuple[Floats, Floats]:
-        """A normal interval, with one end moved by the mean's optimism."""
+        """Return a normal interval, with one end moved by the mean's optimism."""
         low, high = self._interval
         return low[nodes], high[nodes]
 
@@ -108,7 +108,7 @@ class MeanValue(NodeValue):
         )
 
     def spread(self, nodes: Ints) -> tuple[Floats, Floats]:
-        """The typical range, which holds the middle 80% of the rows."""
+        """Return the typical range, which holds the middle 80% of the rows."""
         return self.quantiles[nodes, 0], self.quantiles[nodes, -1]
 
     def estimate(self, node: int) -> Estimate:
@@ -144,7 +144,7 @@ class MeanValue(NodeValue):
         return amount
 
     def places(self, value: float) -> int:
-        """The decimal places worth reading in a value of the target, or in a distance."""
+        """Return the decimal places worth reading in a value of the target, or in a distance."""
         spread = math.sqrt(self.variance[0]) or abs(self.prediction[0]) or 1.0
         return int(_places(np.array(value), spread))
 
@@ -154,7 +154,9 @@ class MeanValue(NodeValue):
 
 
 def _places(values: Floats, spread: float) -> Ints:
-    """The decimal places worth reading. A small value beside a wide spread keeps two digits."""
+    """Return the decimal places worth reading.
+    A small value beside a wide spread keeps two digits.
+    """
     places = _DIGITS_OF_SPREAD - 1 - math.floor(math.log10(spread))
     own = 1 - np.floor(np.log10(np.where(values == 0, np.inf, np.abs(values))))
     return np.asarray(np.clip(own, places, places + 3), np.int64)

@@ -36,7 +36,7 @@ class NodeValue(ABC):
     @property
     @abstractmethod
     def weight(self) -> Floats:
-        """The weight of the training rows, before any priors."""
+        """Return the weight of the training rows, before any priors."""
 
     @property
     @abstractmethod
@@ -45,30 +45,34 @@ class NodeValue(ABC):
 
     @property
     def usually_wanted(self) -> int | None:
-        """The class that rows are ranked and flagged by, unless the user names another."""
+        """Return the class that rows are ranked and flagged by, unless the user names another."""
         return None
 
     @property
     def first_looked_for(self) -> int | None:
-        """The class that a new tree's boxes give the share of. With None, each names its own."""
+        """Return the class that a new tree's boxes give the share of.
+        With None, each names its own.
+        """
         return None
 
     # What a view shows
 
     @abstractmethod
     def measure(self, nodes: Ints, wanted: int | None = None) -> Floats:
-        """The one figure that sums up each of these nodes, such as a share or a mean."""
+        """Return the one figure that sums up each of these nodes, such as a share or a mean."""
 
     @abstractmethod
     def interval(self, nodes: Ints, wanted: int | None = None) -> tuple[Floats, Floats]:
-        """The low and the high end of the range in which the `measure` of new rows should lie."""
+        """Return the low and the high end of the range in which the `measure` of new rows should
+        lie.
+        """
 
     def spread(self, nodes: Ints) -> tuple[Floats, Floats] | None:
-        """The range that most single rows lie in. Classes have none."""
+        """Return the range that most single rows lie in. Classes have none."""
         return None
 
     def mix(self, node: int) -> list[float]:
-        """The share of each class, if one share cannot stand for the node."""
+        """Return the share of each class, if one share cannot stand for the node."""
         return []
 
     def ranking(self, nodes: Ints, wanted: int | None = None) -> Floats | None:
@@ -76,8 +80,8 @@ class NodeValue(ABC):
         return self.measure(nodes, wanted)
 
     def yields(self, nodes: Ints, wanted: int | None) -> Floats:
-        """Give the results to expect from acting on one row. A cut-off counts its money on
-        these.
+        """Give the results to expect from acting on one row.
+        A cut-off counts its money on these.
         """
         return self.measure(nodes, wanted)
 
@@ -95,17 +99,19 @@ class NodeValue(ABC):
 
     @property
     def quantiles(self) -> Floats:
-        """The spread of the outcomes, by (node, level). Classes have no levels."""
+        """Return the spread of the outcomes, by (node, level). Classes have no levels."""
         return np.zeros((len(self.rows), 0))
 
     # How answers differ
 
     def alternatives(self, node: int) -> NDArray[Any]:
-        """A code that is equal for the nodes that differ from this one in the same way."""
+        """Return a code that is equal for the nodes that differ from this one in the same way."""
         return self.prediction
 
     def disagreeing(self, one: NDArray[Any], other: NDArray[Any]) -> Ints:
-        """The places at which two arrays of predictions differ, in the order to show them."""
+        """Return the places at which two arrays of predictions differ,
+        in the order to show them.
+        """
         return np.flatnonzero(one != other)
 
     # What the answers lose
@@ -113,22 +119,24 @@ class NodeValue(ABC):
     @property
     @abstractmethod
     def risk(self) -> Floats:
-        """The expected cost of the node's errors, R(t) in Breiman and others (1984)."""
+        """Return the expected cost of the node's errors, R(t) in Breiman and others (1984)."""
 
     @property
     @abstractmethod
     def deviance(self) -> Floats:
-        """The loss of the node's chances or mean, which falls even where its answer stays."""
+        """Return the loss of the node's chances or mean,
+        which falls even where its answer stays.
+        """
 
     @abstractmethod
     def errors(self) -> Floats:
-        """The error on the node's training rows, before any costs."""
+        """Return the error on the node's training rows, before any costs."""
 
     @property
     @abstractmethod
     def whole_error(self) -> float:
-        """The amount of `errors` that a chart calls 100%."""
+        """Return the amount of `errors` that a chart calls 100%."""
 
     @abstractmethod
     def is_pure(self, node: int) -> bool:
-        """Whether all of the node's rows have one outcome."""
+        """Return whether all of the node's rows have one outcome."""

@@ -68,7 +68,7 @@ class Scale:
 
 
 def looks_ordered(target: Target, series: "pd.Series[Any]") -> bool:
-    """Whether plain classes are worth offering as ordered. Numbers may be mere codes."""
+    """Return whether plain classes are worth offering as ordered. Numbers may be mere codes."""
     if target.has_numbered_classes and not may_be_score(pd.Series(1, list(target.labels))):
         return False
     return len(known_steps(target, series)) >= FEWEST_STEPS

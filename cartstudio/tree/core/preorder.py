@@ -29,7 +29,7 @@ class Preorder:
 
     @cached_property
     def leaves(self) -> Ints:
-        """The leaves from left to right, in which order users number them from 1."""
+        """Return the leaves from left to right, in which order users number them from 1."""
         return np.flatnonzero(self.is_leaf)
 
     @property
@@ -71,7 +71,7 @@ class Preorder:
         return numbers
 
     def path(self, node: int) -> list[int]:
-        """The nodes from the root down to this one."""
+        """Return the nodes from the root down to this one."""
         return list(np.flatnonzero(self.end[: node + 1] > node).tolist())
 
     def holds(self, node: int, others: Ints) -> Flags:
@@ -79,7 +79,9 @@ class Preorder:
         return (others >= node) & (others < int(self.end[node]))
 
     def counterpart(self, other: "Preorder", node: int) -> int:
-        """The node here that the same branches lead to as lead to `node` in `other`, or nearest."""
+        """Return the node here that the same branches lead to as lead to `node` in `other`,
+        or nearest.
+        """
         at = 0
         for step in other.path(node)[1:]:
             children = self.children(at)
@@ -114,7 +116,7 @@ def renumbered(nodes: Records, kept: Ints) -> Records:
 
 
 def arranged(parent: Ints) -> tuple[Ints, Ints, Ints]:
-    """The size of each node's branch, its depth, and its place in preorder."""
+    """Return the size of each node's branch, its depth, and its place in preorder."""
     sizes, depth, place, free = np.ones((4, len(parent)), np.int64)
     structure.arrange(parent, sizes, depth, place, free)
     return sizes, depth, place

@@ -76,7 +76,9 @@ def for_each_block(
 def _shortcuts(
     every_node: Records, tests: Records, listed: Records, end: Ints, has_few: Flags
 ) -> Records:
-    """A quick test for each simple split. `has_few` marks columns whose codes fit in a word."""
+    """Return a quick test for each simple split.
+    `has_few` marks columns whose codes fit in a word.
+    """
     splits = np.flatnonzero(every_node["branch_count"])
     nodes = every_node.take(splits)
     own = tests.take(nodes["first_test"])
@@ -96,7 +98,7 @@ def _shortcuts(
 
 
 def _high_codes(nodes: Records, tests: Records, listed: Records) -> Ints:
-    """A bit for each code that takes branch 1. One that is not listed goes as blanks do."""
+    """Return a bit for each code that takes branch 1. One that is not listed goes as blanks do."""
     lengths = tests["value_count"]
     listed = listed.take(index_ranges(tests["first_value"], lengths))
     blank_branch = nodes["blank_branch"].astype(np.int64)

@@ -110,7 +110,7 @@ class Settings:
 
     @property
     def named_columns(self) -> dict[str, str]:
-        """The column that each setting names, for the settings that name one."""
+        """Return the column that each setting names, for the settings that name one."""
         named = {role: getattr(self, role) for role in ("counts", "weights", "groups")}
         named = {role: name for role, name in named.items() if name != AUTO}
         named |= {role: getattr(self, role) for role in ("latest", "duration", "treatment")}
@@ -125,8 +125,8 @@ class Settings:
         return self.naming(changes)
 
     def naming(self, columns: Mapping[str, str | None]) -> "Settings":
-        """Name other columns in these settings, and drop the choices that needed a column that
-        went.
+        """Name other columns in these settings,
+        and drop the choices that needed a column that went.
         """
         changes: dict[str, Any] = dict(columns)
         duration = columns.get("duration", self.duration)
@@ -145,7 +145,7 @@ class Settings:
 
     @property
     def needs_folds(self) -> bool:
-        """Whether cross-validation chooses the size."""
+        """Return whether cross-validation chooses the size."""
         is_sized = self.leaves is not None or self.traits.prunes_itself
         return self.prune in ("one-se", "best") and not is_sized
 
@@ -159,12 +159,12 @@ class Settings:
         return self.method == "cart" and self.blanks != "surrogates"
 
     def for_one_split(self) -> "Settings":
-        """The settings under which CART scores a single split as this method does."""
+        """Return the settings under which CART scores a single split as this method does."""
         fixed: dict[str, Any] = dict(self.traits.fixed)
         return replace(self, method="cart", max_depth=1, min_split=2, **fixed)
 
     def stops_early(self, rows: int) -> bool:
-        """Whether growing ends where the default size would cut it anyway."""
+        """Return whether growing ends where the default size would cut it anyway."""
         return self.sizes_by_evidence and self.leaves is None and rows >= PLENTY_OF_ROWS
 
     @property
@@ -173,7 +173,7 @@ class Settings:
 
     @property
     def needs_classes(self) -> str:
-        """The name of the first setting whose choice has no meaning for a number, if any."""
+        """Return the name of the first setting whose choice has no meaning for a number, if any."""
         chosen = {
             "method": self.traits.needs_classes,
             "priors": self.has_priors,
@@ -183,7 +183,9 @@ class Settings:
         return next((name for name, is_chosen in chosen.items() if is_chosen), "")
 
     def as_number(self) -> "Settings":
-        """These settings for predicting the number itself, less any choice that needs classes."""
+        """Return these settings for predicting the number itself,
+        less any choice that needs classes.
+        """
         method = "cart" if self.traits.needs_classes else self.method
         usual = replace(self, method=method, criterion="gini", priors="auto", costs=None)
         return replace(usual, outcome="number", ranges=None, scale=None)

@@ -87,7 +87,7 @@ class Target:
         ranges: int | Sequence[float] | None,
         reading: Reading | None = None,
     ) -> "Target":
-        """The target of the kind that `kind_asked_for` gave."""
+        """Return the target of the kind that `kind_asked_for` gave."""
         if kind == "number":
             return cls.of_numbers(name, series, reading)
         return cls.of(name, series, ranges)
@@ -109,7 +109,7 @@ class Target:
 
     @property
     def names(self) -> tuple[str, ...]:
-        """The columns that hold a row's true answer, with the target's own first."""
+        """Return the columns that hold a row's true answer, with the target's own first."""
         return self.name, *(each.name for each in (self.duration, self.treatment) if each)
 
     def asked_in(self, settings: Settings) -> Settings:
@@ -128,7 +128,9 @@ class Target:
         )
 
     def places_in(self, other: "Target") -> Ints | None:
-        """Each class's number in another target, if that has the same classes of this column."""
+        """Return each class's number in another target,
+        if that has the same classes of this column.
+        """
         if self.names != other.names or sorted(self.classes) != sorted(other.classes):
             return None
         return np.array([other.classes.index(name) for name in self.classes], np.int64)
@@ -236,7 +238,7 @@ class Target:
         return all(type(label) in (int, float) for label in self.labels)
 
     def encode(self, series: "pd.Series[Any]") -> Ints:
-        """Each row's class number; NO_CLASS where it is blank or not one of the classes."""
+        """Return each row's class number; NO_CLASS where it is blank or not one of the classes."""
         if self.column is not None:
             return np.where(np.isfinite(self.column.encode(series)), 0, NO_CLASS)
         if self.cuts:
@@ -280,7 +282,7 @@ def _indicator(values: Floats, value: float) -> Floats:
 
 
 def suits_classes(series: "pd.Series[Any]") -> bool:
-    """Whether a number column's values could each be a class."""
+    """Return whether a number column's values could each be a class."""
     if series.iloc[:1000].nunique() > MOST_CLASSES:
         return False
     values = series[np.isfinite(series)].unique()
@@ -290,12 +292,12 @@ def suits_classes(series: "pd.Series[Any]") -> bool:
 
 
 def kind_asked_for(series: "pd.Series[Any]", settings: Settings) -> Kind:
-    """The kind of outcome that the settings, or else the values, call for."""
+    """Return the kind of outcome that the settings, or else the values, call for."""
     return "number" if is_regression(series, settings) else "classes"
 
 
 def is_regression(series: "pd.Series[Any]", settings: Settings) -> bool:
-    """Whether the settings, or else the values, say to predict the number itself."""
+    """Return whether the settings, or else the values, say to predict the number itself."""
     if settings.outcome != "auto":
         return settings.outcome == "number"
     if settings.ranges is not None or not types.is_any_real_numeric_dtype(series.dtype):
@@ -308,7 +310,9 @@ def is_regression(series: "pd.Series[Any]", settings: Settings) -> bool:
 
 
 def is_in_doubt(series: "pd.Series[Any]") -> bool:
-    """Whether the values could as well be classes as a number, as a score from 0 to 10 could."""
+    """Return whether the values could as well be classes as a number,
+    as a score from 0 to 10 could.
+    """
     if not types.is_any_real_numeric_dtype(series.dtype) or not suits_classes(series):
         return False
     rows = rows_by_value(series)

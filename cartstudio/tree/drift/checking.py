@@ -41,7 +41,8 @@ def drift_on(
     settings: Settings | None = None,
     looking_for: object = None,
 ) -> Drift:
-    """Whether the tree still holds on `frame`. With `training`, also which columns have shifted.
+    """Return whether the tree still holds on `frame`. With `training`, also which columns have
+    shifted.
 
     `settings` are those that it was grown with, for their counts, weights and groups.
     """
@@ -78,7 +79,9 @@ def drift_on(
 def dataset_like(
     tree: Tree, frame: pd.DataFrame, roles: Roles | None = None, values: list[Floats] | None = None
 ) -> Dataset:
-    """The columns that the tree uses, and what the frame has of true answers and of the roles."""
+    """Return the columns that the tree uses,
+    and what the frame has of true answers and of the roles.
+    """
     schema = tree.schema
     values = values or tree.encode(frame)
     data = Dataset(schema.columns, schema.target, tuple(values), np.full(len(frame), NO_CLASS))
@@ -148,7 +151,7 @@ def _judged(drift: Drift, training: Sample | None, answered: Sample, leaves: Int
 
 
 def _allowing_for(left: Remainder, whole: Drift, rest: Drift) -> Drift:
-    """The verdict on a file that may hold the training rows, which cannot be picked out."""
+    """Return the verdict on a file that may hold the training rows, which cannot be picked out."""
     old = int(whole.tree.rows[0])
     if left.is_sure and len(left.sample.rows):
         note = message("scoring.training_rows_taken_off", count=old)
@@ -170,14 +173,14 @@ def _unweighted(tree: Tree, training: Sample | None) -> tuple[Tree, Sample | Non
 
 
 def _truth(tree: Tree, frame: pd.DataFrame) -> "list[pd.Series[Any]] | None":
-    """The columns of the true answers, if the frame has them all."""
+    """Return the columns of the true answers, if the frame has them all."""
     names = tree.schema.target.names
     found = match_columns(list(names), list(frame.columns))
     return [frame[found[name]] for name in names] if len(found) == len(names) else None
 
 
 def _values(tree: Tree, frame: pd.DataFrame, data: Dataset) -> dict[int, Floats]:
-    """The encoded values of every predictor that the frame has and that can be read."""
+    """Return the encoded values of every predictor that the frame has and that can be read."""
     found = match_columns([column.name for column in data.columns], list(frame.columns))
     values = {}
     for at, column in enumerate(data.columns):

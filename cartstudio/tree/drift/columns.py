@@ -143,7 +143,9 @@ def _category_bins(
 def _outside(
     column: Column, old: Floats, new: Floats, rows: float
 ) -> tuple[Flags, float, ValueSet]:
-    """The new rows beyond all of training's, the share that chance puts there, and their values."""
+    """Return the new rows beyond all of training's, the share that chance puts there,
+    and their values.
+    """
     known = old[np.isfinite(old)]
     if len(known) == 0:
         return np.isfinite(new), 1 / (rows + 1), ValueSet("filled")

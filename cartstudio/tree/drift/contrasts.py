@@ -24,7 +24,7 @@ class Sums:
         return cls(np.column_stack([np.bincount(bins, each, size) for each in terms]), effect)
 
     def joined(self, members: Floats) -> "Sums":
-        """The sums of unions of these sets. `members` is 1 or 0, by (union, set)."""
+        """Return the sums of unions of these sets. `members` is 1 or 0, by (union, set)."""
         return Sums(members @ self.figures, self.design_effect)
 
     def total(self) -> "Sums":
@@ -70,7 +70,7 @@ class Contrast:
 
     @property
     def direction(self) -> Floats:
-        """The sign of each place's change, or 0 if the rest of the rows changed more."""
+        """Return the sign of each place's change, or 0 if the rest of the rows changed more."""
         own = self.now.mean - self.then.mean
         rest = self._rest()
         return np.asarray(np.sign(own) * (np.abs(own) >= np.abs(rest.now.mean - rest.then.mean)))
@@ -91,7 +91,7 @@ class Contrast:
         return np.asarray(np.divide(excess, error, np.zeros(len(rows)), where=counts & (error > 0)))
 
     def z_beyond_even(self, ends: tuple[float, ...]) -> Floats:
-        """The least `z` over the ways in which a change can be even.
+        """Return the least `z` over the ways in which a change can be even.
 
         Every row may gain the same amount, or its distance from one of the `ends` of the scale
         may change in one proportion. An even change in the odds lies between those.
@@ -107,7 +107,7 @@ class Contrast:
         return Contrast(*rest, self.all_then, self.all_now)
 
     def _error_variance(self, stretch: float) -> Floats:
-        """The variance of (mean now) - stretch * (mean then).
+        """Return the variance of (mean now) - stretch * (mean then).
 
         A few rows can miss a rare class or a large amount, and so seem to vary little. So a place's
         variance, as a multiple of its file's, is at least what both files together suggest.

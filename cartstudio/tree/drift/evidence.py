@@ -13,7 +13,7 @@ _MOST_SCALE = 2.0
 
 
 def tells_classes_apart(chances: Floats, totals: Floats, rows: float) -> bool:
-    """Whether the true classes get higher chances than they would if they were shuffled.
+    """Return whether the true classes get higher chances than they would if they were shuffled.
 
     Both arrays are by (leaf, class), and `rows` is the rows' worth of evidence. The test is
     Hoeffding's, with the mean and variance over all permutations.
@@ -39,7 +39,9 @@ def tells_numbers_apart(predicted: Floats, newer: Sample, rows: float) -> bool:
 
 
 def keeps_scale(predicted: Floats, newer: Sample, variance: float, rows: float) -> bool:
-    """Whether the amounts are surely over half, and under twice, the size that was predicted."""
+    """Return whether the amounts are surely over half, and under twice,
+    the size that was predicted.
+    """
     signed = np.sign(predicted) * newer.data.numbers[newer.rows]
     promised = np.average(np.abs(predicted), weights=newer.weights)
     delivered = np.average(signed, weights=newer.weights)
@@ -49,7 +51,7 @@ def keeps_scale(predicted: Floats, newer: Sample, variance: float, rows: float) 
 
 
 def has_placeholder(tree: Tree, newer: Sample, leaves: Ints) -> bool:
-    """Whether every row has one outcome, though the tree expects them to differ.
+    """Return whether every row has one outcome, though the tree expects them to differ.
 
     Files to be scored often come so, as some programs need the column to be filled.
     """

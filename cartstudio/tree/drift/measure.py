@@ -24,7 +24,7 @@ class Measure:
 
 
 def class_share(tree: Tree, newer: Sample, wanted: int | None) -> Measure | None:
-    """The share of the class that is wanted, or else of the one whose share has moved most.
+    """Return the share of the class that is wanted, or else of the one whose share has moved most.
 
     It is None with the user's own class shares, as a file's mix of classes then means nothing.
     """

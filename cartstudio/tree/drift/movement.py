@@ -43,7 +43,7 @@ class Change(NamedTuple):
 
     @property
     def impact(self) -> float:
-        """The size of the change, summed over the newer rows."""
+        """Return the size of the change, summed over the newer rows."""
         return abs(self.now - self.then) * self.rows_now
 
 
@@ -68,7 +68,7 @@ class Movement:
 
     @property
     def within(self) -> float:
-        """The part of the change that happened within the segments."""
+        """Return the part of the change that happened within the segments."""
         return self.overall.now - self.overall.then - self.mix
 
 
@@ -104,8 +104,8 @@ def movement_of(drift: Drift, columns: Iterable[SharedColumn]) -> Movement | Non
 
 
 def _by_node(tree: Tree, measure: Measure, compared: Compared) -> tuple[Sums, Sums]:
-    """Give each node's sums then and now. The tree itself knows the first, even without its
-    rows.
+    """Give each node's sums then and now.
+    The tree itself knows the first, even without its rows.
     """
     training, newer, leaves = compared
     amounts = measure.of(newer)

@@ -48,7 +48,7 @@ class Pool:
     def sums(
         self, values: Floats, rows: Ints, bins: NDArray[np.int32], size: int
     ) -> tuple[Sums, Sums]:
-        """The sums of these rows by bin, then and now."""
+        """Return the sums of these rows by bin, then and now."""
         cells = bins[rows] + size * self.is_newer[rows]
         both = Sums.by(cells, 2 * size, values[rows], self.weights[rows], 1.0).figures
         return Sums(both[:size], self.design_effects[0]), Sums(both[size:], self.design_effects[1])
@@ -87,7 +87,9 @@ class Binned:
         return Condition(self.column, Allowed(edges[first], edges[last + 1], blank=False))
 
     def _ranges(self, now: Sums) -> tuple[Floats, Floats]:
-        """Every run of bins, and the blanks. The few open-ended ones get half of the level."""
+        """Return every run of bins, and the blanks.
+        The few open-ended ones get half of the level.
+        """
         count = self.size - 2
         first, last = np.triu_indices(count)
         is_tight = (now.rows[first] > 0) & (now.rows[last] > 0)
@@ -100,7 +102,7 @@ class Binned:
         return members.astype(np.float64), tests
 
     def _sets_of_values(self, then: Sums, now: Sums) -> tuple[Floats, Floats]:
-        """The values that rose most, and those that fell most.
+        """Return the values that rose most, and those that fell most.
 
         The outcomes chose each set, so it stands for every set with as many values.
         """
@@ -140,7 +142,7 @@ def places_in(pool: Pool, columns: Sequence[Binned]) -> list[tuple[Condition, ..
 
 
 def _clearest(pool: Pool, columns: Sequence[Binned], rows: Ints) -> tuple[Binned, Floats] | None:
-    """The column and the bins that are furthest beyond chance among these rows, if any are.
+    """Return the column and the bins that are furthest beyond chance among these rows, if any are.
 
     A place must stand out in the amounts, which the tree's luck in training cannot sway, and in
     the residuals too, or a change of mix would explain it.

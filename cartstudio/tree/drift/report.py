@@ -59,7 +59,7 @@ class Drift:
 
     @property
     def has_shifted(self) -> bool:
-        """Whether the rows differ from training in a way that matters to the tree."""
+        """Return whether the rows differ from training in a way that matters to the tree."""
         return bool(self.used_shifts or self.resized_count)
 
     @property
@@ -74,12 +74,14 @@ class Drift:
 
     @cached_property
     def leaves(self) -> Ints:
-        """The leaves by rank, except that those which have changed come first."""
+        """Return the leaves by rank, except that those which have changed come first."""
         leaves = self.segments.leaves
         return leaves[np.argsort(~(self.outcomes or self.sizes).is_changed[leaves], kind="stable")]
 
     def _stake(self, outcomes: OutcomeChanges) -> float:
-        """The part of the rows, or of the class that is looked for, that lies in changed nodes."""
+        """Return the part of the rows, or of the class that is looked for,
+        that lies in changed nodes.
+        """
         is_within: Flags = outcomes.is_changed | self.tree.hidden_by(outcomes.is_changed)
         parts = [outcomes.weight]
         if self.looking_for is not None:
@@ -88,7 +90,7 @@ class Drift:
         return max(float(p[is_within & leaves].sum() / (p[leaves].sum() or 1)) for p in parts)
 
     def worst_node(self, outcomes: OutcomeChanges) -> int:
-        """The changed leaf that adds most squared error, or else such a branch."""
+        """Return the changed leaf that adds most squared error, or else such a branch."""
         is_changed = outcomes.is_changed
         if (is_changed & self.tree.is_leaf).any():
             is_changed = is_changed & self.tree.is_leaf

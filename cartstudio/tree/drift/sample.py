@@ -20,7 +20,7 @@ class Sample:
 
     @classmethod
     def of(cls, data: Dataset) -> "Sample":
-        """Every row that counts, including those that have no class."""
+        """Return every row that counts, including those that have no class."""
         rows = np.arange(len(data.classes))
         if data.weights is not None:
             rows = rows[data.weights > 0]

@@ -66,7 +66,8 @@ def size_changes(tree: Tree, training: Sample | None, newer: Sample, leaves: Int
 def outcome_changes(
     tree: Tree, training: Sample | None, newer: Sample, leaves: Ints, looking_for: int | None
 ) -> OutcomeChanges:
-    """The share of the class that is looked for, or else of the class that each node predicts.
+    """Return the share of the class that is looked for, or else of the class that each node
+    predicts.
 
     Branches are tested too, as leaves may be too small to show a change. A branch is promised its
     leaves' shares in the newer rows' mix, so that a change of mix alone is no change of outcome.
@@ -191,7 +192,7 @@ def _promising_rows(tree: Tree, in_leaf: Floats) -> Floats:
 
 
 def _z_needed(outcomes: Shift) -> Floats:
-    """The z that each node's change of outcome must pass to count as more than chance."""
+    """Return the z that each node's change of outcome must pass to count as more than chance."""
     training_part = np.sqrt(outcomes.now_rows / np.add(outcomes.now_rows, outcomes.then_rows))
     training_part[0] = 0  # Nobody chose the root.
     tests = int(np.count_nonzero(outcomes.now_rows))

@@ -13,7 +13,7 @@ _LEAST_ODDS_RATIO = 1.5
 
 
 def critical_z(tests: int, level: float) -> float:
-    """The z that one of so many two-sided tests must pass, with Bonferroni's correction."""
+    """Return the z that one of so many two-sided tests must pass, with Bonferroni's correction."""
     return -NormalDist().inv_cdf(level / 2 / max(tests, 1))
 
 
@@ -31,7 +31,8 @@ class Shift:
         return np.abs(self.now - self.then)
 
     def share_z(self) -> Floats:
-        """The root of the likelihood-ratio statistic, with Yates's correction; 0 without rows.
+        """Return the root of the likelihood-ratio statistic, with Yates's correction; 0 without
+        rows.
 
         Unlike a plain z, this keeps its level for a few rows of a rare class.
         """
@@ -45,7 +46,9 @@ class Shift:
             return np.asarray(np.sqrt(2 * np.nan_to_num(statistic).clip(0)))
 
     def shares_differ_by(self, least_gap: Floats | float) -> Flags:
-        """Whether each pair is at least so far apart, with a large enough ratio of odds too."""
+        """Return whether each pair is at least so far apart,
+        with a large enough ratio of odds too.
+        """
         up = self.now * (1 - self.then)
         down = self.then * (1 - self.now)
         is_large = np.maximum(up, down) >= _LEAST_ODDS_RATIO * np.minimum(up, down)
@@ -53,6 +56,6 @@ class Shift:
 
 
 def _divergence(share: Floats, expected: Floats) -> Floats:
-    """The Kullback-Leibler divergence of a share from the one that was expected."""
+    """Return the Kullback-Leibler divergence of a share from the one that was expected."""
     pairs = (share, expected), (1 - share, 1 - expected)
     return np.asarray(sum(np.where(p > 1e-12, p * np.log(p / q), 0) for p, q in pairs))

@@ -59,7 +59,9 @@ def leaving_out(data: Dataset, rows: Ints) -> Dataset:
 
 
 def has_every_row(training: Sample, newer: Sample, values: Mapping[int, Floats]) -> bool:
-    """Whether each training row has its like, as where few values make rows hard to tell apart."""
+    """Return whether each training row has its like,
+    as where few values make rows hard to tell apart.
+    """
     own = [training.data.classes, *(training.data.values[at] for at in values)]
     others = [newer.data.classes, *values.values()]
     keys = pd.Series(row_keys(own)[training.rows])
@@ -105,7 +107,9 @@ class Remainder:
 
 
 def with_remaining_sums(tree: Tree, newer: Sample, reached: Ints, is_left: Flags) -> Sample | None:
-    """The rows that are left, moved so that each leaf has the sum that training's leaves over."""
+    """Return the rows that are left, moved so that each leaf has the sum that training's leaves
+    over.
+    """
     means = tree.mean_value
     errors = newer.data.numbers[newer.rows] - means.prediction[reached]
     shift = np.bincount(reached, newer.weights * errors * ~is_left, tree.size)
@@ -121,7 +125,9 @@ def with_remaining_sums(tree: Tree, newer: Sample, reached: Ints, is_left: Flags
 
 
 def _chance_of_as_many(counts: NDArray[Any], growth: float) -> float:
-    """The chance that new rows, `growth` times as many in all, reach every one of these counts."""
+    """Return the chance that new rows, `growth` times as many in all,
+    reach every one of these counts.
+    """
     if growth == 1:  # Each must then be met exactly, and the largest follows from the others.
         return float(np.prod(1 / np.sqrt(4 * np.pi * np.sort(counts)[:-1])))
     z = (counts * (growth - 1) + 0.5) / np.sqrt(counts * growth * (1 + growth))
@@ -129,6 +135,6 @@ def _chance_of_as_many(counts: NDArray[Any], growth: float) -> float:
 
 
 def _at(columns: list[Values], rows: Ints) -> list[Values]:
-    """The columns at these rows. Nothing is copied if they are all the rows, as is usual."""
+    """Return the columns at these rows. Nothing is copied if they are all the rows, as is usual."""
     is_all = np.array_equal(rows, np.arange(len(columns[0])))
     return columns if is_all else [values[rows] for values in columns]

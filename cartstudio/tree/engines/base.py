@@ -38,22 +38,22 @@ class Engine(ABC):
 
     @abstractmethod
     def as_numbers(self, data: Dataset, rows: Ints) -> Floats:
-        """One number for each row, whose mean says the most about the outcome."""
+        """Return one number for each row, whose mean says the most about the outcome."""
 
     @abstractmethod
     def centred(self, data: Dataset, rows: Ints) -> Floats | float:
-        """The outcomes whose squared error, summed over the classes, is the impurity."""
+        """Return the outcomes whose squared error, summed over the classes, is the impurity."""
 
     @abstractmethod
     def strata(self, data: Dataset) -> Ints:
-        """A few groups of rows with like outcomes, for tests that need classes."""
+        """Return a few groups of rows with like outcomes, for tests that need classes."""
 
     def classes_told_apart(self, target: Target) -> int:
         """Say how many classes the kernels count. Least squares has all its rows in one."""
         return target.class_count
 
     def clipped(self, data: Dataset, rows: Ints) -> Dataset:
-        """The data that evidence is judged on."""
+        """Return the data that evidence is judged on."""
         return data
 
     # Totals
@@ -68,15 +68,17 @@ class Engine(ABC):
         return totals
 
     def own_totals(self, tree: Tree, data: Dataset, rows: Ints) -> Totals:
-        """The same, for the rows that the tree already counts."""
+        """Do the same, for the rows that the tree already counts."""
         return self.totals_by_node(tree, data, rows)
 
     @abstractmethod
     def weighed(self, tree: Tree, data: Dataset, rows: Ints) -> Tree:
-        """The tree with what it predicts from, besides the counts that it has of these rows."""
+        """Return the tree with what it predicts from,
+        besides the counts that it has of these rows.
+        """
 
     def finished(self, tree: Tree, data: Dataset, rows: Ints) -> Tree:
-        """The tree as the kernels grew it, with whatever they leave undone."""
+        """Return the tree as the kernels grew it, with whatever they leave undone."""
         return tree
 
     # Splits

@@ -106,7 +106,9 @@ class ClassScore(Score):
     def beside_boosted(
         cls, model: Model, size_index: int, boosted: Floats, wanted: int | None
     ) -> tuple[float, float]:
-        """The recall of the likeliest rows if a class is wanted, and otherwise the accuracy."""
+        """Return the recall of the likeliest rows if a class is wanted,
+        and otherwise the accuracy.
+        """
         levels = np.rint(boosted * _LEVELS).astype(np.int64)
         tally = model.tally(size_index)
         totals = model.data.totals_by(model.training, levels, _LEVELS + 1)
@@ -141,6 +143,6 @@ def _share(part: float, whole: float) -> float:
 
 
 def training_share(tree: Tree) -> float:
-    """The share of its own training rows that a tree gets right, which flatters it."""
+    """Return the share of its own training rows that a tree gets right, which flatters it."""
     whole = tree.totals[0].sum()
     return _share(whole - tree.class_value.errors()[tree.leaves].sum(), whole)

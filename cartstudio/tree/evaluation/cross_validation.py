@@ -66,7 +66,9 @@ class FoldFit:
         )
 
     def at(self, size_index: int, shrinkage: float = 0.0) -> tuple[Tree, Totals]:
-        """The tree that stands for a size of the main sequence, and `unseen` by its nodes."""
+        """Return the tree that stands for a size of the main sequence,
+        and `unseen` by its nodes.
+        """
         own = self.size_indices[size_index]
         nodes = self.outline.nodes_at(own)
         return self._filled(self.outline.tree(own), nodes, shrinkage), self.unseen[nodes]
@@ -135,7 +137,7 @@ class Validation:
 
     @cached_property
     def errors(self) -> Floats:
-        """The weight of the unseen rows that are classified wrongly."""
+        """Return the weight of the unseen rows that are classified wrongly."""
         return self.like_training(self._losses[ERRORS], self.root.node_value.errors())
 
     def like_training(self, by_size: Floats, roots_own: Floats) -> Floats:
@@ -152,7 +154,7 @@ class Validation:
 
     @cached_property
     def risk_error(self) -> Floats:
-        """The standard error of a sum of n costs: sqrt(sum of squares - sum² / n)."""
+        """Return the standard error of a sum of n costs: sqrt(sum of squares - sum² / n)."""
         variance = self._losses[SQUARED_RISK] - self.risk**2 / self._scored_rows
         return np.asarray(np.sqrt(np.maximum(variance, 0) * self.design_effect))
 

@@ -38,7 +38,9 @@ class Averages:
 
 
 def ranking_curve(tally: Tally, wanted: int) -> tuple[Floats, Floats, Floats]:
-    """The shares taken of all rows, of the class and of the others, thinned along the curve."""
+    """Return the shares taken of all rows, of the class and of the others,
+    thinned along the curve.
+    """
     hits, misses = tally.ranking(wanted)
     found = hits / hits[-1]
     mistaken = misses / misses[-1]
@@ -70,7 +72,7 @@ def calibration(tally: Tally, wanted: int, independent_rows: float) -> Calibrati
 
 
 def sampled_predictions(unseen: Residuals) -> tuple[Floats, Floats]:
-    """The prediction and the outcome of each row, or of a random sample of many."""
+    """Return the prediction and the outcome of each row, or of a random sample of many."""
     count = len(unseen.rows)
     drawn = np.random.default_rng(0).choice(count, min(count, _MOST_DOTS), replace=False)
     return unseen.predicted[drawn], unseen.actual[drawn]

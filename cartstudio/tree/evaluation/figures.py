@@ -85,7 +85,9 @@ class ScoredRows(Unseen):
         return Lead(gain / rows, rows, is_clear)
 
     def figures(self, wanted: int | None = None, flagged: Floats | None = None) -> list[Figure]:
-        """The figures of one class against the rest, by the tree's own answers or by a cut-off."""
+        """Return the figures of one class against the rest,
+        by the tree's own answers or by a cut-off.
+        """
         if wanted is None:
             return [self.accuracy()]
         outcomes = self.outcomes
@@ -110,7 +112,9 @@ class ScoredRows(Unseen):
         ]
 
     def two_by_two(self, wanted: int, flagged: Floats) -> list[int]:
-        """The numbers of true positives, false positives, false negatives and true negatives."""
+        """Return the numbers of true positives, false positives,
+        false negatives and true negatives.
+        """
         taken = self._taken(wanted, flagged)
         is_wanted = self.outcomes.are(wanted)
         hits, alarms = (round(taken[side].sum()) for side in (is_wanted, ~is_wanted))
@@ -138,14 +142,14 @@ class ScoredRows(Unseen):
         return _accuracy(self.share_right(self.outcomes.truth == self.outcomes.predictions))
 
     def share_right(self, is_right: Flags) -> tuple[float, float, float]:
-        """The share and its interval. A row of a class that the tree never saw is wrong."""
+        """Return the share and its interval. A row of a class that the tree never saw is wrong."""
         known = self.weights.sum() / (self.weights.sum() + self.unknown_weight)
         share, rows = self._share_and_rows(is_right.astype(np.float64), self.weights)
         return _with_interval(share * known, rows / known)
 
     def independent_rows(self, wanted: int) -> float:
-        """Work out how many rows' worth of evidence they give about a class's share, priors
-        aside.
+        """Work out how many rows' worth of evidence they give about a class's share,
+        priors aside.
         """
         outcomes = self.outcomes
         weights = self.weights / outcomes.tally.class_weights[outcomes.truth]
@@ -161,7 +165,7 @@ class ScoredRows(Unseen):
     def _share_and_rows(
         self, hits: Floats, weights: Floats, among: Floats | float = 1.0
     ) -> tuple[float, float]:
-        """A weighted share, and how many independent rows would make it as sure."""
+        """Return a weighted share, and how many independent rows would make it as sure."""
         parts = weights * among
         share = float((parts * hits).sum() / parts.sum())
         # This is Kish's effective size, for rows that count in part.

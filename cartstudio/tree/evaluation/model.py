@@ -41,14 +41,16 @@ class Model:
 
     @cached_property
     def split_rule(self) -> EvidenceRule | None:
-        """The rule by which the tree passed over small leaves and rounded its cuts, if it did."""
+        """Return the rule by which the tree passed over small leaves and rounded its cuts,
+        if it did.
+        """
         if self.settings.method == "cart" and self.is_sized_by_evidence:
             return EvidenceRule.of(self.data, self.training)
         return None
 
     @cached_property
     def recommended(self) -> int | None:
-        """The size that should hold up on new rows, once that is known."""
+        """Return the size that should hold up on new rows, once that is known."""
         if self.settings.sizes_by_evidence:
             own = self.sequence.recommended
             return self.earlier_choice if own is None else own
@@ -62,7 +64,7 @@ class Model:
 
     @property
     def chosen(self) -> int:
-        """The size that the settings ask for."""
+        """Return the size that the settings ask for."""
         if self.settings.leaves is not None:
             return index_within(self.sequence, self.settings.leaves)
         last = len(self.sequence.leaves) - 1

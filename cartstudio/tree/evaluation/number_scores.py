@@ -118,7 +118,8 @@ class Residuals(Unseen):
         return Lead(gain, len(now), is_clear, misses)
 
     def ranks_beyond_chance(self, scores: Floats) -> bool:
-        """Whether higher scores go with larger outcomes, by a one-sided test of the latter's ranks.
+        """Return whether higher scores go with larger outcomes, by a one-sided test of the latter's
+        ranks.
 
         A few large amounts can swamp the squared error, but not this.
         """
@@ -136,7 +137,7 @@ class Residuals(Unseen):
         return self.mean(np.square(deviations, out=deviations))
 
     def standard_error(self, by_row: Floats) -> float:
-        """The standard error of `mean`, which allows for weights and groups."""
+        """Return the standard error of `mean`, which allows for weights and groups."""
         return float(np.sqrt(self.variance(by_row) * self.design_effect / len(by_row)))
 
 

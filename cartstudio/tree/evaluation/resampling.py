@@ -55,7 +55,7 @@ class Folds:
 
     @classmethod
     def given(cls, fold_of_row: Ints, data: Dataset, training: Ints) -> "Folds":
-        """The folds in which the training rows are already placed."""
+        """Return the folds in which the training rows are already placed."""
         if data.groups is None or not data.roles.groups or fold_of_row.min() != NO_FOLD:
             return cls(fold_of_row)
         groups = data.groups[training]
@@ -98,7 +98,7 @@ class Folds:
 
     @cached_property
     def go_forward(self) -> bool:
-        """Whether each fold is scored on later rows than it is grown on."""
+        """Return whether each fold is scored on later rows than it is grown on."""
         return bool(self.fold_of_row.min() == NO_FOLD)
 
     @cached_property
@@ -122,7 +122,7 @@ def fold_count(data: Dataset, training: Ints, settings: Settings) -> int:
 
 
 def stratified_folds(classes: Ints, count: int, seed: int) -> Ints:
-    """Each row's fold, at random, with each class spread as evenly as it can be."""
+    """Return each row's fold, at random, with each class spread as evenly as it can be."""
     shuffled = np.random.default_rng(seed).permutation(len(classes))
     order = shuffled[np.argsort(classes[shuffled].astype(np.uint8), kind="stable")]
     fold_of_row = np.empty(len(classes), np.int64)
@@ -131,7 +131,9 @@ def stratified_folds(classes: Ints, count: int, seed: int) -> Ints:
 
 
 def hold_out(data: Dataset, settings: Settings) -> tuple[Ints, Ints]:
-    """The training rows and the held-out rows. Every class keeps at least one training row."""
+    """Return the training rows and the held-out rows.
+    Every class keeps at least one training row.
+    """
     rows = data.labelled
     if not settings.holdout:
         return rows, rows[:0]

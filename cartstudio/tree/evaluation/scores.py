@@ -101,7 +101,7 @@ class Outcomes:
         return self.tally.predictions[self.leaves]
 
     def renumbered(self, places: Ints) -> "Outcomes":
-        """The same outcomes, with each class under the number that `places` gives it."""
+        """Return the same outcomes, with each class under the number that `places` gives it."""
         order = places.argsort()
         tally = replace(
             self.tally,
@@ -117,7 +117,7 @@ class Outcomes:
         return self.tally.members(wanted)[self.truth]
 
     def confusion(self) -> Ints:
-        """The number of rows for each true class and prediction."""
+        """Return the number of rows for each true class and prediction."""
         classes = len(self.tally.class_weights)
         cells = np.bincount(self.truth * classes + self.predictions, minlength=classes**2)
         return cells.reshape(classes, classes)
@@ -134,12 +134,14 @@ class Score(ABC):
     @classmethod
     @abstractmethod
     def of_set(cls, tree: Tree, unseen: EvaluationSet, wanted: int | None = None) -> "Score":
-        """The tree's own score on rows that were set apart."""
+        """Return the tree's own score on rows that were set apart."""
 
     @classmethod
     @abstractmethod
     def of_folds(cls, model: Model, size_index: int, wanted: int | None = None) -> "Score":
-        """The score of the folds' trees of one size, each on the rows that it had not seen."""
+        """Return the score of the folds' trees of one size,
+        each on the rows that it had not seen.
+        """
 
     @classmethod
     @abstractmethod
@@ -150,11 +152,11 @@ class Score(ABC):
 
     @abstractmethod
     def summary(self, by_class: Outcomes | None) -> dict[str, object]:
-        """The figures under their keys in JSON. The rows, if known, may fill in some."""
+        """Return the figures under their keys in JSON. The rows, if known, may fill in some."""
 
     @abstractmethod
     def is_sound(self, target: Target) -> bool:
-        """Whether a score that was read from a file could be one of this target."""
+        """Return whether a score that was read from a file could be one of this target."""
 
 
 def basis_of(folds: Folds) -> Basis:

@@ -11,7 +11,7 @@ _CLEAR_LEAD = 3.0
 
 
 def by_one_error(validation: Validation, leaves: Ints) -> int:
-    """The smallest size within one standard error of the least risk, or else the root."""
+    """Return the smallest size within one standard error of the least risk, or else the root."""
     size_index = validation.within_one_error
     best = validation.best
     lead = min(validation.risk[0], validation.root.node_value.risk[0]) - validation.risk[best]

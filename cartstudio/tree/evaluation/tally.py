@@ -73,35 +73,41 @@ class Tally:
         return np.unique(keys, return_inverse=True)[1]
 
     def confusion(self) -> Floats:
-        """The weight of the rows for each true class and prediction, under the user's priors."""
+        """Return the weight of the rows for each true class and prediction,
+        under the user's priors.
+        """
         classes = len(self.class_weights)
         cells = [np.bincount(self.predictions, each, classes) for each in self.totals.T]
         return np.asarray(cells * self.class_weights[:, None])
 
     def ranking(self, wanted: int) -> tuple[Floats, Floats]:
-        """The weight of (hits, misses) so far, taking the likeliest rows of one class first."""
+        """Return the weight of (hits, misses) so far,
+        taking the likeliest rows of one class first.
+        """
         level = self.levels(wanted)
         hits, misses = (np.bincount(level, side) for side in self.sides(wanted))
         is_reached = hits + misses > 0
         return np.append(0, hits[is_reached].cumsum()), np.append(0, misses[is_reached].cumsum())
 
     def auc(self, wanted: int) -> float | None:
-        """The area under the ROC curve; None unless there are rows of this class and of others."""
+        """Return the area under the ROC curve;
+        None unless there are rows of this class and of others.
+        """
         hits, misses = self.ranking(wanted)
         if not (hits[-1] and misses[-1]):
             return None
         return float(np.trapezoid(hits, misses) / (hits[-1] * misses[-1]))
 
     def mean_auc(self) -> float | None:
-        """The mean of each class's AUC against the rest."""
+        """Return the mean of each class's AUC against the rest."""
         areas = [
             area for at in range(len(self.class_weights)) if (area := self.auc(at)) is not None
         ]
         return float(np.mean(areas)) if areas else None
 
     def recall_at(self, wanted: int, share: float) -> float:
-        """Work out how much of a class the likeliest share of the rows holds. Ties count in
-        proportion.
+        """Work out how much of a class the likeliest share of the rows holds.
+        Ties count in proportion.
         """
         hits, misses = self.ranking(wanted)
         return float(np.interp(share * (hits[-1] + misses[-1]), hits + misses, hits) / hits[-1])
@@ -121,7 +127,7 @@ class Tally:
         return np.asarray(parts.clip(0, 1).round(12)[level])
 
     def ranks_beyond_chance(self, wanted: int, rows: float) -> bool:
-        """A one-sided test of the AUC at 5%, among this many independent rows."""
+        """Run a one-sided test of the AUC at 5%, among this many independent rows."""
         if (auc := self.auc(wanted)) is None:
             return False
         by_class = self.totals.sum(axis=0)
@@ -130,7 +136,7 @@ class Tally:
 
 
 def _percentiles(keys: Floats, weights: Floats) -> Floats:
-    """The share of the weight that has a lower key, and half of that with an equal one."""
+    """Return the share of the weight that has a lower key, and half of that with an equal one."""
     level = np.unique(keys, return_inverse=True)[1]
     sizes = np.bincount(level, weights)
     return np.asarray(((sizes.cumsum() - sizes / 2) / sizes.sum()).round(12)[level])

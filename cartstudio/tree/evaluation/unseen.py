@@ -71,4 +71,4 @@ class Unseen(ABC):
 
     @abstractmethod
     def lead_over(self, pinned: Self, data: Dataset) -> Lead:
-        """A paired test against another tree. Both are judged by the weights of `data`."""
+        """Run a paired test against another tree. Both are judged by the weights of `data`."""

@@ -52,7 +52,9 @@ class Bands:
 
 
 def _groups(tree: Tree, at: int) -> tuple[Ints, bool]:
-    """A number for each category, by the branches it takes; and whether all tests had a say."""
+    """Return a number for each category, by the branches it takes;
+    and whether all tests had a say.
+    """
     owners = np.repeat(np.arange(tree.size), tree.nodes["test_count"])
     own = np.flatnonzero(tree.tests["column"][tree.live_tests] == at)
     groups = np.zeros(len(tree.schema.columns[at].categories), np.int64)

@@ -36,11 +36,13 @@ class Allowed:
 
     @property
     def is_unbounded(self) -> bool:
-        """Whether it is of a column without categories, and holds every value of it."""
+        """Return whether it is of a column without categories, and holds every value of it."""
         return self.categories is None and math.isinf(self.low) and math.isinf(self.high)
 
     def names(self, column: Column) -> list[str]:
-        """The allowed categories: the commonest first, unless the column has its own order."""
+        """Return the allowed categories: the commonest first,
+        unless the column has its own order.
+        """
         if self.categories is None:
             return []
         codes = np.flatnonzero(self.categories)
@@ -83,7 +85,9 @@ def narrowed(tree: Tree, test: Record, conditions: Conditions, *branches: int) -
 
 
 def after_branch(tree: Tree, node: int, branch: int, conditions: Conditions) -> Conditions:
-    """The conditions as people read them: on the split's own column, surrogates left unsaid."""
+    """Return the conditions as people read them: on the split's own column,
+    surrogates left unsaid.
+    """
     own, *surrogates = tree.tests_of(node)
     takes_blanks = bool(surrogates) or branch == tree.nodes["blank_branch"][node]
     allowed = narrowed(tree, own, conditions, branch, *([UNDECIDED] if takes_blanks else []))
@@ -94,7 +98,7 @@ def after_branch(tree: Tree, node: int, branch: int, conditions: Conditions) -> 
 
 
 def ways_on(tree: Tree, node: int, conditions: Conditions) -> Iterator[tuple[int, Conditions]]:
-    """Every exact way through a split, surrogates included, as (branch, conditions)."""
+    """Yield every exact way through a split, surrogates included, as (branch, conditions)."""
     for test in tree.tests_of(node):
         column = int(test["column"])
         for branch in range(tree.nodes["branch_count"][node]):

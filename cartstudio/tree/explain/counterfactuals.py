@@ -52,7 +52,7 @@ class Counterfactuals:
     def smallest(
         self, goals: Ints, check: Callable[[], None] = lambda: None
     ) -> list[Counterfactual]:
-        """The smallest change that reaches each goal, in order of size.
+        """Return the smallest change that reaches each goal, in order of size.
 
         `goals` has a number for each node, or NO_GOAL. Nodes with one number are alternatives."""
         values = values_of(self.tree, self.entries)
@@ -64,7 +64,9 @@ class Counterfactuals:
         return changes
 
     def widened(self, found: Counterfactual, is_alike: Flags) -> Counterfactual:
-        """A change to one column, with its range run on through the leaves that answer alike."""
+        """Return a change to one column,
+        with its range run on through the leaves that answer alike.
+        """
         if len(found.changes) > 1 or not found.changes[0].allowed.has_values:
             return found
         column, allowed = found.changes[0]
@@ -81,7 +83,7 @@ class Counterfactuals:
         return replace(found, changes=(Change(column, wider),))
 
     def way_into(self, node: int) -> Entries:
-        """The entries to change so that the record passes through a node."""
+        """Return the entries to change so that the record passes through a node."""
         values = values_of(self.tree, self.entries)
         wanted = np.arange(self.tree.size) == node
         for _, size, conditions in self._nearest_first(values, wanted, lambda: None):
@@ -91,7 +93,7 @@ class Counterfactuals:
     def _nearest_first(
         self, values: Floats, wanted: Flags, check: Callable[[], None]
     ) -> Iterator[tuple[int, float, Conditions]]:
-        """A best-first search, which works because a change only grows on the way down.
+        """Run a best-first search, which works because a change only grows on the way down.
 
         The caller may shrink `wanted` between results."""
         tree = self.tree
@@ -145,7 +147,7 @@ class Counterfactuals:
 
 
 def _nearest(column: Column, profile: ColumnProfile, value: float, allowed: Allowed) -> float:
-    """An allowed value that is as near as can be."""
+    """Return an allowed value that is as near as can be."""
     if not allowed.has_values:
         return math.nan
     start = profile.typical if math.isnan(value) else value

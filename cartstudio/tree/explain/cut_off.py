@@ -59,11 +59,11 @@ class CutOff:
             raise CartStudioError(message("settings.bad_prices"))
 
     def placed(self, by: Way, amount: float) -> "CutOff":
-        """A cut-off in another place, which counts money as this one does."""
+        """Return a cut-off in another place, which counts money as this one does."""
         return replace(self, by=by, amount=amount, never_pays=False)
 
     def gains(self, chances: Floats, values: Floats | float) -> Floats:
-        """The expected gain of contacting each row: chance × value × success − cost."""
+        """Return the expected gain of contacting each row: chance × value × success − cost."""
         # Rounding keeps a row that just breaks even from seeming to pay.
         return np.round(chances * values * self.success - (self.cost or 0), 9)
 
@@ -103,7 +103,9 @@ class Gains:
 
     @classmethod
     def of(cls, segments: Segments, tally: Tally, is_own: bool) -> "Gains | None":
-        """The curve, or None if a side has no rows. `is_own` is false for the folds' tally."""
+        """Return the curve, or None if a side has no rows.
+        `is_own` is false for the folds' tally.
+        """
         assert segments.wanted is not None
         if is_own:
             order = np.searchsorted(segments.tree.leaves, segments.leaves)
@@ -115,21 +117,23 @@ class Gains:
 
     @property
     def flagged(self) -> Floats:
-        """The share of the rows that is flagged at each point of the curve."""
+        """Return the share of the rows that is flagged at each point of the curve."""
         return np.asarray((self.hits + self.others) / (self.hits[-1] + self.others[-1]))
 
     @property
     def found(self) -> Floats:
-        """The share of the class that is found at each point of the curve."""
+        """Return the share of the class that is found at each point of the curve."""
         return np.asarray(self.hits / self.hits[-1])
 
     def at_shares(self, shares: Floats) -> tuple[Floats, Floats]:
-        """The hits and the others among the likeliest rows. Rows that tie count in proportion."""
+        """Return the hits and the others among the likeliest rows.
+        Rows that tie count in proportion.
+        """
         flagged = self.flagged
         return np.interp(shares, flagged, self.hits), np.interp(shares, flagged, self.others)
 
     def at_cuts(self, segments: Segments) -> tuple[Floats, Floats]:
-        """The hits and the others when 0, 1, 2... segments are flagged.
+        """Return the hits and the others when 0, 1, 2... segments are flagged.
 
         The folds' trees have other segments, so they flag the same share of the rows.
         """
@@ -138,7 +142,7 @@ class Gains:
         return self.at_shares(np.append(0, segments.rows_so_far))
 
     def in_whole_rows(self, catch: "Catch", least_recall: float) -> "Catch":
-        """The nearest catch that takes no row in part, so that it makes a two-by-two table.
+        """Return the nearest catch that takes no row in part, so that it makes a two-by-two table.
 
         Rounding never leaves it short of `least_recall`. Weighted rows are not rounded.
         """
@@ -164,7 +168,7 @@ class Catch:
 
     @classmethod
     def at(cls, count: int, hits: Floats, others: Floats) -> "Catch":
-        """The catch of `count` segments, given the running weights of hits and of others."""
+        """Return the catch of `count` segments, given the running weights of hits and of others."""
         caught = float(hits[count]), float(others[count])
         return cls(*caught, float(hits[-1] - hits[count]), float(others[-1] - others[count]))
 
@@ -190,7 +194,7 @@ class Catch:
 
     @property
     def baseline(self) -> float:
-        """The accuracy of flagging no row or every row, whichever is better."""
+        """Return the accuracy of flagging no row or every row, whichever is better."""
         return max(self.prevalence, 1 - self.prevalence)
 
 
@@ -218,8 +222,8 @@ class Flagging:
 
     @classmethod
     def suggested(cls, segments: Segments, gains: Gains | None) -> "Flagging":
-        """Flag the usual share of the rows, short of any last segments that are below the
-        average.
+        """Flag the usual share of the rows,
+        short of any last segments that are below the average.
         """
         usual = cls(CutOff("share", _USUAL_SHARE), segments, gains)
         is_above = (segments.values > segments.overall) & (segments.rows > 0)
@@ -251,14 +255,14 @@ class Flagging:
 
     @property
     def is_tuned(self) -> bool:
-        """Whether the outcomes of any unseen rows place the cut, which flatters it."""
+        """Return whether the outcomes of any unseen rows place the cut, which flatters it."""
         return self.cut_off.by == "recall" or (
             self.cut_off.by == "profit" and self.mean_values is None
         )
 
     @cached_property
     def is_flagged(self) -> Flags:
-        """Whether each node is a flagged leaf."""
+        """Return whether each node is a flagged leaf."""
         return (self.segments.ranks > 0) & (self.segments.ranks <= self.count)
 
     @property
@@ -268,7 +272,7 @@ class Flagging:
 
     @property
     def share(self) -> float:
-        """The share of the training rows that is flagged."""
+        """Return the share of the training rows that is flagged."""
         return float(self.segments.rows_so_far[self.count - 1]) if self.count else 0.0
 
     @cached_property
@@ -285,7 +289,7 @@ class Flagging:
 
     @property
     def profit(self) -> float | None:
-        """The profit for each 1,000 unseen rows, flagged or not."""
+        """Return the profit for each 1,000 unseen rows, flagged or not."""
         if self.catch is None or self.cut_off.value is None:
             return None
         return float(self._profits[self.count] / self.catch.total * 1000)
@@ -324,7 +328,9 @@ class Flagging:
 
     @property
     def split_segment(self) -> tuple[int, float] | None:
-        """The rank of a segment that the cut asked for falls well inside, and the recall there."""
+        """Return the rank of a segment that the cut asked for falls well inside,
+        and the recall there.
+        """
         asked = self.cut_off.amount
         sizes = self._sizes
         if self.gains is None or self.cut_off.by not in ("share", "rows") or asked >= sizes[-1]:

@@ -33,7 +33,9 @@ class Driver:
     def of_rows(
         cls, tree: Tree, column: int, data: Dataset, rows: Ints, wanted: int | None = None
     ) -> "Driver":
-        """The column taken by itself, unless that would say the opposite of its best split."""
+        """Return the column taken by itself,
+        unless that would say the opposite of its best split.
+        """
         split = cls.of_split(tree, column)
         if split.among and tree.node_value.ranking(tree.leaves[:1], wanted) is not None:
             groups = [replace(group, blank=not group.has_values) for group in split.groups]
@@ -44,7 +46,7 @@ class Driver:
         return cls._of_groups(tree, column, data, rows, groups)
 
     def _is_reversed_in(self, other: "Driver", wanted: int | None) -> bool:
-        """Whether the highest of these groups is below the lowest in the other's rows."""
+        """Return whether the highest of these groups is below the lowest in the other's rows."""
         if not 1 < len(self.nodes) == len(other.nodes):
             return False
         own = self.value.measure(self.nodes, wanted)
@@ -65,7 +67,9 @@ class Driver:
 
     @classmethod
     def of_split(cls, tree: Tree, column: int) -> "Driver":
-        """The branches of the column's best split, which is all that a tree without rows knows."""
+        """Return the branches of the column's best split,
+        which is all that a tree without rows knows.
+        """
         split = _splits_on(tree, column)[0]
         nodes = _largest(tree.node_value, np.array(tree.children(split)))
         groups = [conditions_at(tree, node, column)[column] for node in nodes.tolist()]
@@ -74,20 +78,22 @@ class Driver:
 
 
 def driving_columns(tree: Tree) -> list[int]:
-    """The columns that the tree splits on, the most important first. Surrogates do not count."""
+    """Return the columns that the tree splits on, the most important first.
+    Surrogates do not count.
+    """
     return [at for at in tree.ranked_columns if at in tree.column_at]
 
 
 def _splits_on(tree: Tree, column: int) -> list[int]:
-    """The nodes that split on a column, with the largest gain first."""
+    """Return the nodes that split on a column, with the largest gain first."""
     nodes = np.flatnonzero(tree.column_at == column)
     gains = tree.tests["gain"][tree.nodes["first_test"][nodes]]
     return list(nodes[np.argsort(-gains, kind="stable")].tolist())
 
 
 def _groups(tree: Tree, at: int, values: Floats) -> list[Allowed]:
-    """Give each of a few categories, or else the parts that the best splits make. Blanks
-    come last.
+    """Give each of a few categories, or else the parts that the best splits make.
+    Blanks come last.
     """
     column = tree.schema.columns[at]
     count = len(column.categories)
@@ -127,6 +133,6 @@ def _is_in(group: Allowed, values: Floats) -> Flags:
 
 
 def _largest(value: NodeValue, nodes: Ints) -> Ints:
-    """The few nodes that have the most rows, in the order given."""
+    """Return the few nodes that have the most rows, in the order given."""
     nodes = nodes[value.rows[nodes] >= _LEAST_ROWS]
     return nodes[np.sort(np.argsort(-value.rows[nodes], kind="stable")[:_MOST_GROUPS])]

@@ -11,7 +11,7 @@ _CURVE_POINTS = 2000
 
 
 def gain_curve(model: Model, schema: Schema, rows: Ints, column: int) -> tuple[Floats, Floats]:
-    """The thresholds and the gain per row at each. Very many are thinned evenly."""
+    """Return the thresholds and the gain per row at each. Very many are thinned evenly."""
     values = model.data.values[column][rows]
     is_blank = ~np.isfinite(values)
     distinct = np.unique(values[~is_blank])

@@ -14,14 +14,17 @@ _LEAST_DEVIATIONS = 0.5  # An amount must move by this much of the spread of the
 
 
 def fair_size(tree: Tree) -> float:
-    """The fewest rows that advice may rest on: 4 of 60 rows, 32 of 4,000, 500 of a million."""
+    """Return the fewest rows that advice may rest on: 4 of 60 rows, 32 of 4,000,
+    500 of a million.
+    """
     return math.sqrt(tree.rows[0]) / 2
 
 
 def goals_for(
     tree: Tree, leaf: int, wanted: int | None, flagging: Flagging | None, likeliest: Flagging | None
 ) -> Ints:
-    """A number for each node, which is the same for leaves that change the answer in one way.
+    """Return a number for each node, which is the same for leaves that change the answer in one
+    way.
 
     `likeliest` stands in for a cut-off where a class is too rare for any leaf to predict it."""
     is_fair = tree.is_leaf & (tree.rows >= fair_size(tree))

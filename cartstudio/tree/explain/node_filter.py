@@ -10,7 +10,7 @@ from cartstudio.tree.explain.conditions import Allowed, conditions_at
 
 
 def filter_to(tree: Tree, node: int, has_blanks: set[str]) -> Filter:
-    """The filter for any node but the root. It keeps a blank that surrogates would route."""
+    """Return the filter for any node but the root. It keeps a blank that surrogates would route."""
     conditions: list[Condition] = []
     for at, allowed in conditions_at(tree, node).items():
         column = tree.schema.columns[at]

@@ -36,7 +36,7 @@ class Projection:
 
     @classmethod
     def of(cls, tree: Tree, data: Dataset, axes: Sequence[int]) -> "Projection":
-        """The cuts that tell the rows apart best. Each runs only where its split applies."""
+        """Return the cuts that tell the rows apart best. Each runs only where its split applies."""
         return cls._of_sample(_Sample(tree, data), axes)
 
     @classmethod
@@ -60,7 +60,7 @@ class Projection:
 
     @classmethod
     def of_path(cls, tree: Tree, node: int, axes: Sequence[int]) -> "tuple[Projection, int]":
-        """The cuts on the way to a node, and the leaf among them that holds its rows."""
+        """Return the cuts on the way to a node, and the leaf among them that holds its rows."""
         splits: dict[Path, int] = {}
         path = Path()
         for step in tree.path(node)[1:]:
@@ -83,13 +83,13 @@ class Projection:
 
 
 def _paths(tree: Tree, splits: Mapping[Path, int]) -> list[Path]:
-    """The path to every node of the projection, in preorder."""
+    """Return the path to every node of the projection, in preorder."""
     counts = tree.nodes["branch_count"]
     return sorted([(), *((*path, b) for path, node in splits.items() for b in range(counts[node]))])
 
 
 def _splits_below(tree: Tree, axes: Sequence[int]) -> dict[tuple[int, int], list[int]]:
-    """The next splits on these columns under each (split, branch); (-1, 0) is the top."""
+    """Return the next splits on these columns under each (split, branch); (-1, 0) is the top."""
     is_plotted = np.isin(tree.column_at, axes) & (tree.nodes["branch_count"] <= _MOST_BRANCHES)
     nodes = np.flatnonzero(is_plotted)
     below: dict[tuple[int, int], list[int]] = {(-1, 0): []}
@@ -137,7 +137,7 @@ class _Sample:
         return self._branches[node]
 
     def _purity(self, rows: Ints, branches: Ints) -> float:
-        """The sum of squares that the branches' means account for."""
+        """Return the sum of squares that the branches' means account for."""
         width = self.tree.counts.shape[1]
         weights = np.bincount(branches, self._weights.take(rows))
         cells = branches * width + self.classes.take(rows)
@@ -179,7 +179,8 @@ def _some_rows(data: Dataset) -> Ints:
 
 
 def best_pair(tree: Tree, data: Dataset | None, larger: Tree | None = None) -> tuple[int, ...]:
-    """The columns whose cells explain the most, with a bias to those that spread the rows out.
+    """Return the columns whose cells explain the most, with a bias to those that spread the rows
+    out.
 
     A larger tree fills in where this one has fewer than two."""
     asked = [at for at in tree.ranked_columns if at in tree.column_at][:_MOST_RIVALS]
@@ -200,8 +201,8 @@ def best_pair(tree: Tree, data: Dataset | None, larger: Tree | None = None) -> t
 
 
 def _spread(values: Floats) -> float:
-    """Estimate how many places along an axis the rows take up, as e to the power of their
-    entropy.
+    """Estimate how many places along an axis the rows take up,
+    as e to the power of their entropy.
     """
     known = values[np.isfinite(values)] / 4  # Dividing keeps any difference from overflowing.
     if not len(known):

@@ -63,12 +63,12 @@ def _spans(column: Column, bands: int) -> list[tuple[float, float]]:
 
 
 def is_whole_in(tree: Tree, axes: Sequence[int]) -> bool:
-    """Whether the tree asks about these columns alone, so that any slice shows all of it."""
+    """Return whether the tree asks about these columns alone, so that any slice shows all of it."""
     return set(tree.used_columns) <= set(axes)
 
 
 def telling_pair(tree: Tree, node: int = 0, larger: Tree | None = None) -> tuple[int, ...]:
-    """The two columns that do most of the work under a node, or the only one there is.
+    """Return the two columns that do most of the work under a node, or the only one there is.
 
     Where that branch has fewer, the splits above it and then a larger tree fill in.
     """

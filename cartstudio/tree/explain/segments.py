@@ -37,7 +37,7 @@ class Segments:
 
     @cached_property
     def leaves(self) -> Ints:
-        """The leaves from the highest down. Of two that tie, the larger comes first."""
+        """Return the leaves from the highest down. Of two that tie, the larger comes first."""
         leaves = self.tree.leaves
         if self._ranking is None:
             return leaves
@@ -45,7 +45,7 @@ class Segments:
 
     @cached_property
     def ranks(self) -> Ints:
-        """The rank of each node, counted from 1. A split has 0."""
+        """Return the rank of each node, counted from 1. A split has 0."""
         ranks = np.zeros(self.tree.size, np.int64)
         ranks[self.leaves] = np.arange(1, len(self) + 1)
         return ranks
@@ -56,17 +56,21 @@ class Segments:
 
     @cached_property
     def weights(self) -> Floats:
-        """The rows, under their weights and the user's priors."""
+        """Return the rows, under their weights and the user's priors."""
         return self.tree.node_value.sizes(self.leaves)
 
     @cached_property
     def values(self) -> Floats:
-        """The mean, or the share of the class wanted, or else that of the class predicted."""
+        """Return the mean, or the share of the class wanted,
+        or else that of the class predicted.
+        """
         return self.tree.node_value.measure(self.leaves, self.wanted)
 
     @cached_property
     def chances(self) -> Floats:
-        """The chance that scoring gives a new row. It trusts a small segment's share less."""
+        """Return the chance that scoring gives a new row.
+        It trusts a small segment's share less.
+        """
         return self.tree.node_value.yields(self.leaves, self.wanted)
 
     @cached_property
@@ -87,7 +91,7 @@ class Segments:
 
     @cached_property
     def has_total(self) -> bool:
-        """Whether lifts and shares of the total mean anything, as they do not below zero."""
+        """Return whether lifts and shares of the total mean anything, as they do not below zero."""
         caveats = self.tree.outcome.caveats(self.tree).values()
         are_known = all(marks[self.leaves].all() for marks in caveats)
         adds_up = self.is_ranked and self.tree.node_value.has_total and are_known
@@ -103,7 +107,7 @@ class Segments:
 
     @cached_property
     def found_so_far(self) -> Floats:
-        """The running share of the class that is wanted, or of the number's total."""
+        """Return the running share of the class that is wanted, or of the number's total."""
         return _running_share(self.weights * self.values)
 
     def key(self, at: int) -> str:
@@ -112,7 +116,7 @@ class Segments:
 
     @cached_property
     def names(self) -> dict[int, str]:
-        """The names that the user has given, by the segment's place in the ranking."""
+        """Return the names that the user has given, by the segment's place in the ranking."""
         if not self.names_by_key:
             return {}
         return {
@@ -123,7 +127,7 @@ class Segments:
 
     # Not translated: these are the headings of Python's table.
     def table(self, rules: Mapping[int, str]) -> pd.DataFrame:
-        """The table with its figures unrounded. `rules` holds the text for each leaf."""
+        """Return the table with its figures unrounded. `rules` holds the text for each leaf."""
         headings = self.tree.outcome.headings
         figures = {headings.measure: self.values}
         if self.spreads is not None:
@@ -153,7 +157,7 @@ class Segments:
 
 
 def class_wanted(tree: Tree, looking_for: object) -> int | None:
-    """The number of the class that is named, or else of the usual one of two."""
+    """Return the number of the class that is named, or else of the usual one of two."""
     if looking_for is None:
         return tree.node_value.usually_wanted
     return tree.outcome.class_wanted(looking_for)

@@ -83,7 +83,7 @@ def working_of_number(tree: Tree, node: int, value: MeanValue | None = None) -> 
 
 
 def simple_fraction(value: float) -> Fraction:
-    """The nearest fraction that can be taken in at a glance."""
+    """Return the nearest fraction that can be taken in at a glance."""
     return Fraction(value).limit_denominator(_LARGEST_DENOMINATOR)
 
 
@@ -93,7 +93,7 @@ def gain_places(gain: float) -> int:
 
 
 def gain_for_each_row(tree: Tree, node: int, gain: float) -> float:
-    """The drop in impurity that a test's total gain comes to."""
+    """Return the drop in impurity that a test's total gain comes to."""
     return max(gain, 0) / float(tree.totals[node] @ tree.schema.loss.split_weights)
 
 
@@ -104,7 +104,7 @@ def drop_in_squares(tree: Tree, node: int, value: MeanValue | None = None) -> fl
 
 
 def gain_at(tree: Tree, node: int, settings: Settings) -> float:
-    """The gain of a node's split, by which it can be compared with another split there."""
+    """Return the gain of a node's split, by which it can be compared with another split there."""
     return tree.outcome.engine.gain_at(tree, node, settings)
 
 
@@ -113,7 +113,7 @@ def drop_in_impurity(tree: Tree, node: int, settings: Settings) -> float:
 
 
 def _branch_weights(tree: Tree, node: int) -> Floats:
-    """The weight that the split's rows had in choosing it, by (branch, class)."""
+    """Return the weight that the split's rows had in choosing it, by (branch, class)."""
     return np.asarray(tree.totals[branches_of(tree, node)] * tree.schema.loss.split_weights)
 
 

@@ -43,7 +43,7 @@ def values_of(tree: Tree, entries: Entries) -> Floats:
 
 
 def carried_over(entries: Entries, old: Tree, new: Tree) -> Entries:
-    """The same record for another tree, whose columns may be read as other kinds."""
+    """Return the same record for another tree, whose columns may be read as other kinds."""
     before = {column.name: column for column in old.schema.columns}
     carried = {}
     for column in new.schema.columns:
@@ -75,12 +75,12 @@ class Trace:
 
     @property
     def prediction(self) -> str | float:
-        """A class as the data has it, or a mean."""
+        """Return a class as the data has it, or a mean."""
         return self.tree.node_value.estimate(self.leaf).prediction
 
     def decider(self, node: int) -> int:
-        """Find which of a split's tests sent the record on: 0, a surrogate's number, or
-        UNDECIDED.
+        """Find which of a split's tests sent the record on: 0, a surrogate's number,
+        or UNDECIDED.
         """
         tree = self.tree
         values = values_of(tree, self.entries)[:, None]

@@ -31,7 +31,7 @@ class TypicalRecord:
         self._usual: dict[int, Entries] = {}
 
     def entries(self, fixed: Entries, profiles: Sequence[ColumnProfile]) -> Entries:
-        """The fixed entries, and others from the commonest leaf that these allow.
+        """Return the fixed entries, and others from the commonest leaf that these allow.
 
         Leaves that agree with the region come first. Only where the fixed entries rule out every
         one of them does the record get another answer."""

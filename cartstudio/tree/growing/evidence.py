@@ -49,7 +49,9 @@ class EvidenceRule:
         return np.asarray((_OVERWHELMING + freedom) * self.group_effects * self.weight_effect)
 
     def price(self, alpha: float) -> float:
-        """The evidence that luck reaches in about this share of nodes, at five cuts a column."""
+        """Return the evidence that luck reaches in about this share of nodes,
+        at five cuts a column.
+        """
         return math.log(5 * len(self.data.columns) / alpha)
 
     def evidence(self, tree: Tree) -> Floats:
@@ -84,7 +86,7 @@ class EvidenceRule:
 
 
 def least_leaf(target: Target, rows: int) -> int:
-    """The rows that a leaf needs, unless the evidence for it is overwhelming."""
+    """Return the rows that a leaf needs, unless the evidence for it is overwhelming."""
     shared_by = target.outcome.engine.least_leaf_divisor(target)
     return max(round(_LEAST_LEAF * math.sqrt(rows) / shared_by), FEWEST_ROWS)
 

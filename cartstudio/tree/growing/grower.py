@@ -54,7 +54,7 @@ def grow_tree(
     threads: int = CORES,
     rule: EvidenceRule | None = None,
 ) -> Tree:
-    """The unpruned tree, the same with any number of threads. This uses up `rows`.
+    """Return the unpruned tree, the same with any number of threads. This uses up `rows`.
 
     With a rule, it passes over small leaves and rounds its cuts.
     """
@@ -189,7 +189,7 @@ class Grower:
         return self._buffers((0, self.total, 0, 0), self.rows.counts, self.rows.totals)
 
     def _buffers(self, span: tuple[int, ...], counts: Ints, totals: Totals) -> TreeBuffers:
-        """A branch with only its root, which waits to be split."""
+        """Return a branch with only its root, which waits to be split."""
         start, stop, depth, _ = span
         room = 2 + min(stop - start, 2 ** min(self.context.max_depth - depth + 1, 12))
         buffers = empty_buffers(room, self.rows)
@@ -246,7 +246,9 @@ class Grower:
         return tests
 
     def _thresholds(self, neighbours: Floats, parts: dict[int, slice]) -> Floats:
-        """One for each (low, high) pair of values. `parts` says which pairs are each column's."""
+        """Return one for each (low, high) pair of values.
+        `parts` says which pairs are each column's.
+        """
         thresholds = np.empty(len(neighbours))
         alike = defaultdict(list)
         for at, part in parts.items():

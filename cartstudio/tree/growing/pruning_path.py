@@ -45,21 +45,21 @@ class PruningPath:
 
     @classmethod
     def by_worth(cls, tree: Tree, worth: Floats) -> "PruningPath":
-        """The path on which each split saves what `worth` gives for its node."""
+        """Return the path on which each split saves what `worth` gives for its node."""
         risk = worth[:, None].copy()
         structure.sum_upwards(tree.parent, risk)
         return cls(tree, cut_prices(tree, risk[:, 0], risk[:, 0]))
 
     @cached_property
     def cut_at(self) -> Floats:
-        """The alpha from which each node is no longer split; -inf in leaves."""
+        """Return the alpha from which each node is no longer split; -inf in leaves."""
         if self.prices is not None:
             return self.prices
         return cut_prices(self.grown, self.grown.node_value.risk, self.grown.node_value.risk)
 
     @cached_property
     def alphas(self) -> Floats:
-        """The lowest alpha at which each size is the best tree."""
+        """Return the lowest alpha at which each size is the best tree."""
         alphas = np.unique(self.cut_at[~self.grown.is_leaf])[::-1]
         has_idle_splits = len(alphas) > 0 and alphas[-1] == 0
         return np.append(alphas, AS_GROWN if has_idle_splits else 0.0)
@@ -106,8 +106,8 @@ class PruningPath:
         return self.mapped(lambda tree: replace(tree, shrinkage=shrinkage))
 
     def leaves_reached(self, size_index: int, in_grown: Ints) -> Ints:
-        """Give each row's leaf at a size, from its leaf in the grown tree, without routing it
-        again.
+        """Give each row's leaf at a size, from its leaf in the grown tree,
+        without routing it again.
         """
         place: Ints = np.cumsum(self._gone_at > self.alphas[size_index]) - 1
         return place.take(in_grown)
@@ -126,7 +126,9 @@ class PruningPath:
         return np.cumsum(changes, axis=1, dtype=np.float64)[:, :sizes].T
 
     def indices_like(self, main: "TreeSequence", share: float) -> Ints:
-        """The size here that stands for each of `main`'s, if this saw `share` of its rows."""
+        """Return the size here that stands for each of `main`'s,
+        if this saw `share` of its rows.
+        """
         assert isinstance(main, PruningPath)
         alphas = np.maximum(main.alphas, 0)
         typical = np.append(np.inf, np.sqrt(alphas[1:] * alphas[:-1]) * share)
@@ -182,8 +184,8 @@ class TreeList:
 
 
 def _closed_to_give(pruned: Tree, larger: Tree) -> Flags | None:
-    """Mark the nodes to close to get one tree from another with the same tests, if that can be
-    done.
+    """Mark the nodes to close to get one tree from another with the same tests,
+    if that can be done.
     """
     is_closed = ~np.isin(larger.nodes["first_test"], pruned.nodes["first_test"][~pruned.is_leaf])
     return is_closed if np.count_nonzero(~larger.hidden_by(is_closed)) == pruned.size else None
@@ -193,5 +195,5 @@ TreeSequence = PruningPath | TreeList
 
 
 def index_within(sequence: TreeSequence, most_leaves: int) -> int:
-    """The largest size with at most this many leaves."""
+    """Return the largest size with at most this many leaves."""
     return int(np.searchsorted(sequence.leaves, min(most_leaves, sequence.leaves[-1]), "right")) - 1

@@ -10,7 +10,7 @@ from cartstudio.tree.growing.evidence import EvidenceRule, surprise
 
 
 def some_column_still_matters(tree: Tree, rule: EvidenceRule, alpha: float) -> bool:
-    """Whether a column goes with the outcome within the leaves, by Bonferroni's correction.
+    """Return whether a column goes with the outcome within the leaves, by Bonferroni's correction.
 
     Each column has a score test of its ranks, or of its categories, against the outcome's ranks
     or classes.
@@ -62,8 +62,8 @@ class ClassesInLeaves:
         self._shares = counts / counts.sum(axis=1, keepdims=True)
 
     def sums(self, labels: Ints, scores: Floats) -> tuple[Floats, Floats]:
-        """Give, by (label, class), the excess of the scores' sum over the expected, and its
-        variance.
+        """Give, by (label, class), the excess of the scores' sum over the expected,
+        and its variance.
         """
         expected = _table(labels, self._leaves, scores) @ self._shares
         variances = _table(labels, self._leaves, scores**2) @ (self._shares * (1 - self._shares))
@@ -71,7 +71,7 @@ class ClassesInLeaves:
 
 
 def _labels(values: Floats | Ints) -> Ints:
-    """The values that occur, numbered from 0. Blanks are one value."""
+    """Return the values that occur, numbered from 0. Blanks are one value."""
     return np.unique(values, return_inverse=True)[1]
 
 
@@ -89,7 +89,7 @@ def _leaf_means(values: Floats, leaves: Ints) -> Floats:
 
 
 def _table(lines: Ints, columns: Ints, amounts: Floats) -> Floats:
-    """The sum of the amounts for each pair of labels."""
+    """Return the sum of the amounts for each pair of labels."""
     shape = lines.max() + 1, columns.max() + 1
     cells = lines * shape[1] + columns
     return np.asarray(np.bincount(cells, amounts, shape[0] * shape[1]), np.float64).reshape(shape)

@@ -20,7 +20,7 @@ _EXACT_POWERS = 22  # 10 ** 22 is the last power of ten that float64 holds exact
 def threshold_between(
     low: Floats, high: Floats, kind: ColumnKind, is_round: bool = False, is_whole: bool = False
 ) -> Floats:
-    """The plainest number near each midpoint with `low <= number < high`.
+    """Return the plainest number near each midpoint with `low <= number < high`.
 
     A round one may be `low` itself, if single precision holds that exactly. A database that keeps
     2.4 in single precision would take it to be above a threshold of 2.4.
@@ -68,7 +68,9 @@ def round_significant(values: Floats, digits: int) -> Floats:
 
 
 def round_cuts_of(values: Floats, keys: Ints) -> Ints:
-    """The round numbers that fall among a sorted column's values; see kernels/round_cuts.py."""
+    """Return the round numbers that fall among a sorted column's values; see
+    kernels/round_cuts.py.
+    """
     valued = count_valued(keys)
     if valued < 2:
         return NO_CUTS
@@ -101,7 +103,7 @@ def _lengths(digits: Ints) -> Ints:
 
 @lru_cache(maxsize=32)
 def _round_numbers(top_power: int) -> tuple[Floats, Ints]:
-    """The numbers of up to three digits, in order, and how long each is.
+    """Return the numbers of up to three digits, in order, and how long each is.
 
     A last digit of 5 counts as half, so the roundest are 0, then 200, 250, 260, 265 and 264.
     """

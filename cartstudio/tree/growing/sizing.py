@@ -59,7 +59,7 @@ def grow_path(
 
 
 def evidence_path(tree: Tree, rule: EvidenceRule) -> PruningPath:
-    """Any tree's prunings, whose alphas are the evidence that each split must bring.
+    """Return any tree's prunings, whose alphas are the evidence that each split must bring.
 
     A weak split stays if those below it make up for it, and so XOR is kept.
     """
@@ -69,12 +69,12 @@ def evidence_path(tree: Tree, rule: EvidenceRule) -> PruningPath:
 
 
 def usual_price(rule: EvidenceRule) -> float:
-    """The least evidence that a split of a recommended tree may have."""
+    """Return the least evidence that a split of a recommended tree may have."""
     return rule.price(_ALPHA_FOR_WEAK)
 
 
 def readable_leaves(tree: Tree) -> int:
-    """The cap on a recommended tree's leaves."""
+    """Return the cap on a recommended tree's leaves."""
     return max(_READABLE_LEAVES, 2 * tree.outcome.engine.classes_told_apart(tree.schema.target))
 
 
@@ -104,7 +104,8 @@ def with_recommended(path: PruningPath, rule: EvidenceRule, weak_price: float) -
 
 
 def _by_answers_too(path: PruningPath, size_index: int, rule: EvidenceRule) -> PruningPath:
-    """The path with this size's splits in a new order, which counts the rows that they put right.
+    """Return the path with this size's splits in a new order, which counts the rows that they put
+    right.
 
     Among many classes, a split with strong evidence may only sharpen the chances of also-rans.
     """
@@ -119,7 +120,7 @@ def _by_answers_too(path: PruningPath, size_index: int, rule: EvidenceRule) -> P
 
 
 def as_judged(tree: Tree, rule: EvidenceRule) -> Tree:
-    """A tree that was grown on the rule's rows, with the moments that its evidence needs."""
+    """Return a tree that was grown on the rule's rows, with the moments that its evidence needs."""
     return tree.with_moments(rule.data, rule.rows) if rule.is_clipped else tree
 
 
@@ -129,7 +130,7 @@ def _has_signal(path: PruningPath, rule: EvidenceRule) -> bool:
 
 
 def _capped(sequence: PruningPath, size_index: int) -> int:
-    """A size that can be read, unless that would give up much of what this one explains."""
+    """Return a size that can be read, unless that would give up much of what this one explains."""
     most_leaves = readable_leaves(sequence.grown)
     readable = max(index_within(sequence, most_leaves), 1)
     if size_index <= readable:
@@ -144,7 +145,7 @@ def _capped(sequence: PruningPath, size_index: int) -> int:
 
 
 def unclipped(path: PruningPath, rule: EvidenceRule, data: Dataset, rows: Ints) -> PruningPath:
-    """The same sizes, with the true means and gains of the rows that they were grown on."""
+    """Return the same sizes, with the true means and gains of the rows that they were grown on."""
     if not rule.is_clipped:
         return path
     clipped = path.grown
@@ -158,7 +159,7 @@ def unclipped(path: PruningPath, rule: EvidenceRule, data: Dataset, rows: Ints) 
 
 
 def shrinkage_for(tree: Tree) -> float:
-    """Work out how far to shrink the chances of a recommended tree: the less it explains, the
-    further.
+    """Work out how far to shrink the chances of a recommended tree: the less it explains,
+    the further.
     """
     return 0.0 if tree.only_describes else tree.outcome.engine.shrinkage(tree)

@@ -119,22 +119,24 @@ class SortedRows:
 
     @cached_property
     def used(self) -> Ints:
-        """The data's rows that are in `keys`."""
+        """Return the data's rows that are in `keys`."""
         return self.rows if self.wanted is None else self.rows.compress(self.wanted)
 
     @property
     def is_counted(self) -> bool:
-        """Whether a node's totals are just its counts."""
+        """Return whether a node's totals are just its counts."""
         return self.data.weights is None and self.data.outcomes is None
 
     @property
     def has_class_weights(self) -> bool:
-        """Whether a node's totals are the weights of its classes."""
+        """Return whether a node's totals are the weights of its classes."""
         return self.data.weights is not None and self.data.outcomes is None
 
     @property
     def has_one_class(self) -> bool:
-        """Whether the rows are known to be pure. Only the kernels can tell that of a number."""
+        """Return whether the rows are known to be pure.
+        Only the kernels can tell that of a number.
+        """
         return self.data.outcomes is None and bool(np.count_nonzero(self.counts) < 2)
 
     def residual_buffer(self) -> Floats | None:
@@ -164,7 +166,7 @@ class SortedRows:
         threads: int | None = None,
         columns: Iterable[int] | None = None,
     ) -> "SortedRows":
-        """A sorted copy of some of the rows, or all; `wanted` has a flag for each of `rows`.
+        """Return a sorted copy of some of the rows, or all; `wanted` has a flag for each of `rows`.
 
         If `columns` names some of the keys, the rest look constant, so growing passes over them.
         """

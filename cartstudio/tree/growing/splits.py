@@ -53,7 +53,9 @@ class Split:
         return max(1, self.blank_branch or 0, *self.branches.values()) + 1
 
     def as_tree(self, schema: Schema, spare_branch: bool = False) -> Tree:
-        """A root and its leaves, without counts. A spare last branch takes the undecided rows."""
+        """Return a root and its leaves, without counts.
+        A spare last branch takes the undecided rows.
+        """
         count = self.branch_count + spare_branch
         nodes = np.zeros(count + 1, NODE)
         blank = count - 1 if spare_branch else self.blank_branch or 0

@@ -36,7 +36,7 @@ _TEMPERATURE_SCALE = 0.1
 def annealed(
     sample: Subsample, settings: Settings, most_leaves: int, share: float, report: OnProgress
 ) -> list[Skeleton]:
-    """The trees with the fewest mistakes that this share of the usual effort finds."""
+    """Return the trees with the fewest mistakes that this share of the usual effort finds."""
     random = np.random.default_rng(settings.seed)
     bitsets = bitset_data(sample, settings, random, part_of(report, 0, 0))
     is_shallow = settings.max_depth is not None and settings.max_depth <= math.log2(most_leaves)
@@ -122,7 +122,7 @@ class Annealer:
             )
 
     def skeletons(self) -> list[Skeleton]:
-        """The best tree of each size that was reached."""
+        """Return the best tree of each size that was reached."""
         return [
             Skeleton(
                 [self._split(node) for node in nodes[: list_branch(nodes, 0, self.archive.order)]]
@@ -152,7 +152,7 @@ class Annealer:
         )
 
     def _listed(self, column: int, bins: np.uint64) -> Records:
-        """The branch of each of a category's values."""
+        """Return the branch of each of a category's values."""
         bitsets = self.bitsets
         places = self._places[column]
         edges = bitsets.keys[column, bitsets.bin_starts[column, : bitsets.bin_counts[column]]]

@@ -57,7 +57,7 @@ def bitset_data(
 def _ranks_to_search(
     bitsets: BitsetData, column: int, keys: Ints, bits: Ints, settings: Settings, random: Generator
 ) -> Ints:
-    """The column's rank by row. It notes in `bitsets` how the column may be split."""
+    """Return the column's rank by row. It notes in `bitsets` how the column may be split."""
     ranks = np.empty(len(keys), np.int64)
     ranks[row_numbers(keys)] = keys >> RANK_SHIFT
     is_blank = ranks == BLANK
@@ -92,7 +92,9 @@ def places_of_values(keys: Ints) -> Ints:
 
 
 def _assign_bits(classes: Ints, count: int, random: Generator) -> tuple[Ints, Ints]:
-    """The first word of each class, and each row's bit. Any few bits of a word are a fair draw."""
+    """Return the first word of each class, and each row's bit.
+    Any few bits of a word are a fair draw.
+    """
     sizes = np.bincount(classes, minlength=count)
     starts = np.append(0, np.cumsum(-(-sizes // 64)))
     shifts = np.repeat(64 * starts[:-1] - (np.cumsum(sizes) - sizes), sizes)
@@ -119,7 +121,9 @@ def _bin_column(bitsets: BitsetData, column: int, ranks: Ints, bits: Ints) -> No
 
 
 def _bin_edges(ranks: Ints) -> Ints:
-    """The lowest of the sorted ranks in each bin. A very common value has a bin to itself."""
+    """Return the lowest of the sorted ranks in each bin.
+    A very common value has a bin to itself.
+    """
     if len(distinct := np.unique(ranks)) <= BLANK_BIN:
         return distinct
     quantiles = ranks[np.arange(BLANK_BIN) * len(ranks) // BLANK_BIN]

@@ -34,14 +34,14 @@ class Contest:
     report: OnProgress
 
     def by_mistakes(self, annealed: list[Tree]) -> Tree:
-        """The winner for many classes, which is the tree that makes fewer mistakes."""
+        """Return the winner for many classes, which is the tree that makes fewer mistakes."""
         rival = self._best_annealed(annealed)
         own, theirs = (tree.node_value.risk[tree.leaves].sum() for tree in (self.ordinary, rival))
         gained = self.ordinary.node_value.risk[0] - own
         return rival if self._wins(rival, own - theirs, gained) else self.ordinary
 
     def by_answers(self, annealed: list[Tree], pupils: list[Tree], boosted: Floats) -> Tree:
-        """The winner for two classes or a number.
+        """Return the winner for two classes or a number.
 
         The training rows favour whichever tree was fitted to their luck. So an annealed tree pays
         twice for each split, and a pupil is judged by the boosted model's answers.
@@ -65,7 +65,9 @@ class Contest:
         return lead > _WORTH_A_CHANGE * gained and behind <= self._price_of(self.ordinary)
 
     def _best_annealed(self, annealed: list[Tree]) -> Tree:
-        """The one whose evidence most exceeds its price, or the ordinary tree if there is none."""
+        """Return the one whose evidence most exceeds its price,
+        or the ordinary tree if there is none.
+        """
         price = usual_price(self.rule)
         paths = (evidence_path(tree, self.rule) for tree in annealed)
         trees = self._within_cap([path.at_alpha(price) for path in paths])
@@ -95,7 +97,9 @@ class Contest:
         return self._evidence(tree) - self._price_of(tree)
 
     def _misfit(self, tree: Tree, boosted: Floats) -> float:
-        """The deviance that the tree's answers would have if the boosted model were the truth."""
+        """Return the deviance that the tree's answers would have if the boosted model were the
+        truth.
+        """
         data = self.rule.data
         rows = self.rule.rows
         weights = data.weights_or_ones(rows)

@@ -27,32 +27,38 @@ class SearchLoss(ABC):
 
     @abstractmethod
     def score_of(self, mean: float) -> float:
-        """The link from an answer to the scale on which the boosted trees add up."""
+        """Return the link from an answer to the scale on which the boosted trees add up."""
 
     @abstractmethod
     def answers(self, scores: Floats) -> Floats:
-        """The inverse of `score_of`."""
+        """Return the inverse of `score_of`."""
 
     @abstractmethod
     def curvature(self, answers: Floats) -> Floats | float:
-        """The loss's second derivative, for Newton's step."""
+        """Return the loss's second derivative, for Newton's step."""
 
     @abstractmethod
     def pull_variance(self, squares: Floats, curvature: Floats) -> Floats:
-        """The variance by luck of each leaf's sum of gradients, given the sum of their squares."""
+        """Return the variance by luck of each leaf's sum of gradients,
+        given the sum of their squares.
+        """
 
     @abstractmethod
     def lesson(
         self, boosted: Floats, weights: Floats, used: Ints, schema: Schema
     ) -> tuple[Floats, Floats]:
-        """The outcome and the weight of each row, for a tree that imitates the boosted model."""
+        """Return the outcome and the weight of each row,
+        for a tree that imitates the boosted model.
+        """
 
     @abstractmethod
     def losses(self, truth: Floats, answers: Floats) -> Floats:
         """Give each row's part of the deviance."""
 
     def pupil_price(self, rule: EvidenceRule) -> float:
-        """The least evidence that the rows must have for a split that the boosted model chose."""
+        """Return the least evidence that the rows must have for a split that the boosted model
+        chose.
+        """
         return usual_price(rule)
 
     @abstractmethod
@@ -61,7 +67,7 @@ class SearchLoss(ABC):
 
     @abstractmethod
     def are_answers(self, boosted: Floats, target: Target) -> bool:
-        """Whether boosting could have given these, which were read from a file."""
+        """Return whether boosting could have given these, which were read from a file."""
 
     def annealed(
         self,
@@ -72,7 +78,7 @@ class SearchLoss(ABC):
         effort: float,
         report: OnProgress,
     ) -> list[Skeleton]:
-        """The trees that annealing finds. It counts mistakes, so it needs classes."""
+        """Return the trees that annealing finds. It counts mistakes, so it needs classes."""
         return []
 
 

@@ -88,7 +88,9 @@ def _round_cut(
 
 
 def _cuts_near(threshold: float, values: Floats) -> Iterator[float]:
-    """The round numbers on either side of it, the roundest first, and last the threshold itself."""
+    """Yield the round numbers on either side of it, the roundest first,
+    and last the threshold itself.
+    """
     spread = float(np.ptp(values / 2)) * 2 if len(values) else 0.0
     if 1e-100 < spread < 1e100:
         power = math.floor(math.log10(spread))

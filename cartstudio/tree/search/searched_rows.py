@@ -34,7 +34,9 @@ def searched_rows(
 
 
 def _is_luck(greedy: PruningPath) -> Flags:
-    """The columns of many values from which CART gains nothing. The search would memorise them."""
+    """Return the columns of many values from which CART gains nothing.
+    The search would memorise them.
+    """
     size_index = greedy.recommended
     tree = greedy.tree(index_within(greedy, SMALL_LEAVES) if size_index is None else size_index)
     own = tree.tests[tree.nodes["first_test"][~tree.is_leaf]]

@@ -37,7 +37,7 @@ _CART_DONE = 0.05  # This is a share of the progress bar.
 def search(
     rows: SortedRows, schema: Schema, settings: Settings, report: OnProgress, threads: int
 ) -> TreeList:
-    """The best tree found for each size, the same for the same rows in any order.
+    """Return the best tree found for each size, the same for the same rows in any order.
 
     This uses up `rows`.
     """
@@ -78,7 +78,7 @@ def _improved(
     report: OnProgress,
     threads: int,
 ) -> tuple[TreeList, list[Tree], list[Tree]]:
-    """The best tree of each size, then all the annealed trees, then all the pupils."""
+    """Return the best tree of each size, then all the annealed trees, then all the pupils."""
     grown = greedy.grown
     schema = grown.schema
     if rule is not None:
@@ -144,8 +144,8 @@ def _deviance(tree: Tree) -> Floats:
 
 
 def _luck_of_a_split(rows: SortedRows, schema: Schema) -> Callable[[float], float]:
-    """Give what the best of all tests takes off a tree's deviance by luck: the log of their
-    number.
+    """Give what the best of all tests takes off a tree's deviance by luck:
+    the log of their number.
     """
     used = rows.used
     weights = schema.loss.split_weights[rows.data.classes[used]]
@@ -163,7 +163,7 @@ def _best_of(
     luck: Callable[[float], float],
     report: OnProgress,
 ) -> tuple[Tree, ...]:
-    """Each tree that loses less than all that are no larger.
+    """Return each tree that loses less than all that are no larger.
 
     A tree that was fitted to the rows themselves must beat the pupils by more than its luck.
     """

@@ -11,7 +11,7 @@ from cartstudio.wording.columns import role_names
 
 
 def predictors_of(document: Document) -> set[str]:
-    """The columns that are ticked, even if their tree is still being grown."""
+    """Return the columns that are ticked, even if their tree is still being grown."""
     recipe = document.recipe
     names = recipe.table.frame.columns.tolist()
     return set(document.project.source.roles.predictors(names, recipe.ticks)) - {recipe.target}

@@ -95,7 +95,7 @@ class MainWindow(QMainWindow):
             self._show(old.files.as_loaded()).carry_on_from(old)
 
     def _is_busy(self) -> bool:
-        """Whether building the window anew would drop a job or a question."""
+        """Return whether building the window anew would drop a job or a question."""
         is_asking = QApplication.activeModalWidget() or QApplication.activePopupWidget()
         runners = self._content.findChildren(Runner)
         return bool(is_asking) or any(runner.job for runner in runners)

@@ -19,7 +19,7 @@ _THEMES = {"light": LIGHT, "dark": DARK}
 
 
 def theme_choices() -> dict[str, str]:
-    """The words for each choice, by the key that the preferences keep."""
+    """Return the words for each choice, by the key that the preferences keep."""
     return {"system": _("Same as the system"), "light": _("Light"), "dark": _("Dark")}
 
 

@@ -132,7 +132,7 @@ class ExportCommands(QObject):
         self._copy_text(_("Copied the segments"), text)
 
     def snapshot(self) -> tuple[Project, View]:
-        """The work as an export takes it, with the folds that the Tree page shows."""
+        """Return the work as an export takes it, with the folds that the Tree page shows."""
         view = self._state.settled_view()
         return self._state.project, replace(view, folded=self._state.folds)
 
@@ -270,7 +270,7 @@ class ExportCommands(QObject):
         self.output.write(news, work, QGuiApplication.clipboard().setText)
 
     def _as_on_screen(self) -> ExportOptions:
-        """The Tree page's own headline, boxes, folds and lit path."""
+        """Return the Tree page's own headline, boxes, folds and lit path."""
         self._state.settled_view()
         title = headline(self._state.project)
         return ExportOptions(scope="unfolded", with_path=True, title=title, style=self._state.style)

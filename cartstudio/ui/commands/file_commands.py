@@ -112,7 +112,7 @@ class FileCommands(QObject):
         self._refresh()
 
     def may_let_go(self) -> bool:
-        """Whether the open work is saved, or the user gives it up."""
+        """Return whether the open work is saved, or the user gives it up."""
         self._output.wait()
         if not self.is_unsaved:
             return True

@@ -69,7 +69,7 @@ class TargetChoice(QObject):
         self._runner.start(work, lambda found: self._grow(name, *found))
 
     def ways(self) -> list[Way]:
-        """The ways to predict the tree's target. There are none if there is no choice."""
+        """Return the ways to predict the tree's target. There are none if there is no choice."""
         recipe = self._document.recipe
         target = self._document.project.tree.schema.target
         if recipe.target != target.name:

@@ -30,7 +30,7 @@ _MOST_LEAVES_WHOLE = 60  # Of a larger tree, an export starts with what is unfol
 
 
 def formats_of(subject: Subject) -> dict[str, str]:
-    """The suffix of each format, by what users call it. The usual one comes first."""
+    """Return the suffix of each format, by what users call it. The usual one comes first."""
     slides = {"PowerPoint": ".pptx"}  # Not translated: it is a product's name.
     pdf = {_("PDF"): ".pdf"}
     pictures = {_("PNG image"): ".png", **pdf, _("SVG drawing"): ".svg"}

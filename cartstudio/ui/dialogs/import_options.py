@@ -23,7 +23,7 @@ _PREVIEW_ROWS = 100
 
 
 def _choices() -> dict[str, tuple[str, dict[str, str]]]:
-    """The title of each option that has a list, and the words for its values."""
+    """Return the title of each option that has a list, and the words for its values."""
     return {
         "sheet": (_("Sheet"), {}),
         "separator": (

@@ -92,7 +92,7 @@ class Query:
         self._phrase = _at_word_start(r"\W+".join(words))
 
     def search(self) -> list[Passage]:
-        """The best passage of each section that has the words, best first."""
+        """Return the best passage of each section that has the words, best first."""
         best = []
         for page in PAGES if self._words else ():
             for _, group in groupby(passages(page), lambda passage: passage.heading):

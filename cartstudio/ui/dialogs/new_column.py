@@ -37,7 +37,7 @@ def _operations() -> dict[Operation, str]:
 
 
 def _joiner(operation: str) -> str:
-    """The word that stands between two of an operation's columns."""
+    """Return the word that stands between two of an operation's columns."""
     signs = {
         "sum": _("plus"),
         "difference": _("minus"),

@@ -37,7 +37,7 @@ _CHECKED = Qt.CheckState.Checked
 
 
 def rows_by_value(table: Table, names: Sequence[str], also: Collection[str]) -> dict[str, int]:
-    """The commonest values and `also`, in the first column's own order if it has one."""
+    """Return the commonest values and `also`, in the first column's own order if it has one."""
     rows = Counter[str]()
     for name in names:
         column = table.frame[name]
@@ -53,7 +53,7 @@ def rows_by_value(table: Table, names: Sequence[str], also: Collection[str]) -> 
 
 
 def _commonest(numbers: "pd.Series[float]", also: Collection[str]) -> "pd.Series[float]":
-    """The rows with a value that may be listed, as wording all of a million takes long."""
+    """Return the rows with a value that may be listed, as wording all of a million takes long."""
     listed = numbers.value_counts(sort=False).nlargest(_MOST_LISTED).index
     return numbers[numbers.isin([*listed, *pd.to_numeric(list(also), errors="coerce")])]
 
@@ -134,7 +134,7 @@ class RecodeDialog(StepDialog):
         )
 
     def _offer_others(self, ticked: Collection[str]) -> None:
-        """Any other numbers, or categories that share a value."""
+        """Offer any other numbers, or categories that share a value."""
         self.others.clear()
         frame = self.table.frame
         readings = self.table.readings

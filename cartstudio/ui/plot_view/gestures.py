@@ -123,7 +123,7 @@ class PlotGestures(QObject):
         return typical.entries(locked | entries, state.project.assessment.profiles)
 
     def _leaf_at(self, pixel: Point) -> int | None:
-        """The one that a click would reach."""
+        """Return the one that a click would reach."""
         diagram = self._plot.diagram
         if diagram.projection is None:
             return diagram.leaf_at(*self._place(pixel))
@@ -254,7 +254,7 @@ class PlotGestures(QObject):
         return 0 <= pixel[0] <= self._plot.frame.width and 0 <= pixel[1] <= self._plot.frame.height
 
     def _place(self, pixel: Point) -> Point:
-        """The place in the plane, kept inside the frame."""
+        """Return the place in the plane, kept inside the frame."""
         frame = self._plot.frame
         x, y = np.clip(pixel, 0.5, (frame.width - 0.5, frame.height - 0.5))
         across, up = frame.pixel

@@ -57,7 +57,7 @@ class Pen(QObject):
 
     @property
     def is_offered(self) -> bool:
-        """Whether this is a drawing, with its own two columns in the plot."""
+        """Return whether this is a drawing, with its own two columns in the plot."""
         is_steady = self._state.replayed is None
         plotted = set(self._plotted_names())
         return is_steady and can_be_drawn_on(self._document.project) and plotted == {ACROSS, UP}
@@ -192,7 +192,7 @@ class Pen(QObject):
         return points_of(self._document.project)
 
     def _add(self) -> int | None:
-        """The new point's number, unless the user would rather keep an edited tree."""
+        """Return the new point's number, unless the user would rather keep an edited tree."""
         points = [*self._points, DrawnPoint.near(*self._cursor, self.tool.chosen)]
         self._document.draw(_("Add a point"), points, self._drag)
         return len(points) - 1 if self._points == points else None
@@ -237,7 +237,7 @@ class Pen(QObject):
         self._cursor = self._placed(place)
 
     def _caught(self) -> int | None:
-        """The point at the cursor. Of several, it is the nearest and then the latest."""
+        """Return the point at the cursor. Of several, it is the nearest and then the latest."""
         across, up = self._placed(self._plot.frame.pixel)
         x, y = self._cursor
         distances = {

@@ -134,7 +134,7 @@ class RegionPlot(BarePlot):
         self.item.update()
 
     def about_region(self, place: Point) -> str:
-        """All that the label of the region at a place has no room for."""
+        """Return all that the label of the region at a place has no room for."""
         is_empty = self._state.project.source.is_empty_drawing
         box = None if is_empty else self.diagram.box_at(*place)
         wordings = [] if box is None else region_wordings(self.diagram, box, with_counts=True)
@@ -184,7 +184,7 @@ class RegionPlot(BarePlot):
         self._show(self._scatter.across.span, self._scatter.up.span)
 
     def show_bulk(self) -> None:
-        """All of the rows, unless a few far ones would squeeze the rest into a corner."""
+        """Show all of the rows, unless a few far ones would squeeze the rest into a corner."""
         self._show(self._scatter.across.opening, self._scatter.up.opening)
 
     @property

@@ -69,18 +69,18 @@ class Document(QObject):
 
     @property
     def recipe(self) -> Recipe:
-        """The latest asked for, which may be ahead of the project. It needs a `table`."""
+        """Return the latest asked for, which may be ahead of the project. It needs a `table`."""
         return (self._pending_change or self.unasked or self.project.grown).recipe
 
     @property
     def unasked(self) -> Unasked | None:
-        """The open table, for as long as the user has not said what to predict."""
+        """Return the open table, for as long as the user has not said what to predict."""
         source = self.project.source
         return source if isinstance(source, Unasked) else None
 
     @property
     def table(self) -> Table | None:
-        """The rows that are open, even before there is a tree. A tree-only file has none."""
+        """Return the rows that are open, even before there is a tree. A tree-only file has none."""
         return self.unasked.recipe.table if self.unasked else self.project.source.table
 
     @property

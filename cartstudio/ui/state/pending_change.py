@@ -25,7 +25,7 @@ class PendingChange:
     steps: tuple[Step, ...] | None = None
 
     def with_table_read(self, progress: Progress) -> Recipe:
-        """The recipe with its table read or prepared again, if the change asks for that."""
+        """Return the recipe with its table read or prepared again, if the change asks for that."""
         recipe = self.recipe
         old = recipe.table
         table = old.raw

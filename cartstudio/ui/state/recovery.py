@@ -65,7 +65,7 @@ class Leftover:
 
 
 def leftovers() -> list[Leftover]:
-    """The copies that no running window holds, newest first."""
+    """Return the copies that no running window holds, newest first."""
     folder = own_folder() / "unsaved"
     clear_stale_drafts(folder)
     found = []

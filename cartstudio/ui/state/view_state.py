@@ -211,8 +211,9 @@ class ViewState(QObject):
 
     @property
     def folds(self) -> Folds:
-        """The user's folds or else those that suit `room`, with the way open to the traced leaf
-        and to the selection."""
+        """Return the user's folds or else those that suit `room`, with the way open to the traced
+        leaf and to the selection.
+        """
         tree = self.project.tree
         view = self.view
         folds = self._open()[1] if view.folded is None else view.folded
@@ -276,7 +277,9 @@ class ViewState(QObject):
         self.select(latest)
 
     def settled_view(self) -> View:
-        """The view of the document's own tree, for saving or exporting; this ends Step by step."""
+        """Return the view of the document's own tree, for saving or exporting;
+        this ends Step by step.
+        """
         if self.replayed is not None:
             self.replay(None)
         return self.view
@@ -372,7 +375,9 @@ class ViewState(QObject):
         }
 
     def _open(self) -> tuple[Style, Folds]:
-        """The style, which folding and Step by step leave alone, and the folds that suit it."""
+        """Return the style, which folding and Step by step leave alone,
+        and the folds that suit it.
+        """
         view = self.view
         width, height = (max(side - side % _ROOM_STEP, 1.0) for side in self.room)
         key = (self.wording, view.top, view.sideways, width, height)

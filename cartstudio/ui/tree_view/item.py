@@ -89,7 +89,7 @@ class TreeItem(QGraphicsItem):
         return shapes
 
     def _shape(self, key: int) -> Shape:
-        """A slot's node or, for a negative key, its link."""
+        """Return a slot's node or, for a negative key, its link."""
         if key not in self._drawn:
             self._drawn[key] = self.diagram.link(-key) if key < 0 else self.diagram.node(key)
         return self._drawn[key]

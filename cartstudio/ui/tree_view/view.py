@@ -160,7 +160,7 @@ class TreeView(Canvas):
         self.viewport().update()
 
     def _describe(self, node: int) -> str:
-        """All of a box's words, with nothing cut, and what its rows come to."""
+        """Return all of a box's words, with nothing cut, and what its rows come to."""
         tree = self.shown.tree
         name = self.shown.wording.name
         lines = [name(node) if tree.is_leaf[node] else _("Split on {column}", column=name(node))]

@@ -42,7 +42,7 @@ class Card(QFrame):
         return self.title.text()
 
     def height_at(self, width: int) -> int:
-        """The height at which all of the card is in sight."""
+        """Return the height at which all of the card is in sight."""
         layout = self.layout()
         content = self.body.widget()
         assert layout is not None

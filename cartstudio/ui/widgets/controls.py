@@ -30,7 +30,7 @@ _WIDEST_CHOICE = 330
 
 
 def tip(text: str) -> str:
-    """A tooltip that shows just these characters."""
+    """Return a tooltip that shows just these characters."""
     if not text:
         return ""
     return f"<p style='white-space:pre-wrap'>{html.escape(text[:2000], quote=False)}</p>"

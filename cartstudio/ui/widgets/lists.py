@@ -149,7 +149,7 @@ class Sheet(QTableView):
 
     @property
     def sorting(self) -> tuple[int, bool]:
-        """The column, and whether it descends."""
+        """Return the column, and whether it descends."""
         header = self.horizontalHeader()
         descends = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         return header.sortIndicatorSection(), descends
@@ -230,7 +230,7 @@ class _ShapeDelegate(QStyledItemDelegate):
 def bar_row(
     name: str, share: float, figure: str, colour: str, width: float, name_width: float
 ) -> list[Shape]:
-    """A name, a bar and a figure, 26 pixels high."""
+    """Draw a name, a bar and a figure, 26 pixels high."""
     start = name_width + 10
     length = max(width - name_width - 66, 10)
     shapes: list[Shape] = [

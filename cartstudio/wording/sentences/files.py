@@ -5,7 +5,7 @@ from cartstudio.wording.sentences.template import Sentence
 
 
 def system_cause(cause: str) -> str:
-    """The operating system's own words for an error, made fit to follow a colon."""
+    """Return the operating system's own words for an error, made fit to follow a colon."""
     return (cause[:1].lower() + cause[1:]).rstrip(".")
 
 

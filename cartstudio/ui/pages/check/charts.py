@@ -63,7 +63,7 @@ class ChartPane(QWidget):
         self.caption.say([text, self.view.hint])
 
     def _for_others(self) -> Chart:
-        """The chart with a caption that says which rows it is of."""
+        """Return the chart with a caption that says which rows it is of."""
         chart = self.view.chart
         assert chart is not None
         parts = filter_note(self._document.project), chart.caption

@@ -95,7 +95,7 @@ def _holding_out(share: float, latest: str | None = None) -> tuple[str, object]:
 
 
 def _time_columns(recipe: Recipe) -> list[str]:
-    """The columns that can put rows in order: dates first, and then numbers."""
+    """Return the columns that can put rows in order: dates first, and then numbers."""
     readings = recipe.table.readings
     names = [
         name for kind in ("date", "number") for name in readings if readings[name].kind == kind

@@ -27,20 +27,20 @@ class Columns:
         return self._sketches[name]
 
     def first_called(self, text: str) -> str:
-        """The first column whose name holds the text. It is empty if there is none."""
+        """Return the first column whose name holds the text. It is empty if there is none."""
         sought = text.casefold()
         matches = (n for n, title in self.titles.items() if sought in f"{title} {n}".casefold())
         return next(matches, "")
 
     def is_plain(self, name: str) -> bool:
-        """Whether the tree may split on it, so that its type says more than its role."""
+        """Return whether the tree may split on it, so that its type says more than its role."""
         return name != self.target and self.roles.of(name).role == "predictor"
 
     def is_unused(self, name: str) -> bool:
         return self.roles.of(name).role in ("identifier", "group", "time", "later", "aside")
 
     def caption(self, name: str) -> str:
-        """The type of a predictor, or the role of any other column."""
+        """Return the type of a predictor, or the role of any other column."""
         if name == self.target:
             return _("To predict")
         if not self.is_plain(name):
@@ -53,6 +53,6 @@ class Columns:
         return kind_names()[reading.kind]
 
     def hint(self, name: str) -> str:
-        """The column's real name, what it holds, and why it has its role."""
+        """Return the column's real name, what it holds, and why it has its role."""
         why = self.roles.of(name).why(name, self.target or "")
         return "\n".join(filter(None, [name, self.sketch(name).about, why.text if why else ""]))

@@ -108,7 +108,7 @@ class Listing:
 
     @cached_property
     def numeric(self) -> set[int]:
-        """The columns of the grid to set flush right."""
+        """Return the columns of the grid to set flush right."""
         numbers = self._text.numeric()
         places = (self._places.get(key) for key in self.keys)
         return {ROW_NUMBER, *(at for at, place in enumerate(places) if place in numbers)}

@@ -236,7 +236,7 @@ class Notes:
         return self._titles.get(name) or readable(name)
 
     def _text(self, notice: Notice[object]) -> str:
-        """The notice's sentence, with the readable names of its columns."""
+        """Return the notice's sentence, with the readable names of its columns."""
         facts = dict(notice.facts)
         for key in filter(facts.get, ("target", "column")):
             facts[key] = self._title(facts[key])

@@ -75,7 +75,7 @@ class Sketch:
 
     @cached_property
     def bars(self) -> Floats:
-        """The heights of the chart's bars, of which the tallest is 1."""
+        """Return the heights of the chart's bars, of which the tallest is 1."""
         some = slice(None, None, len(self.series) // _SAMPLE + 1)
         sample = self.series.iloc[some]
         is_known = sample.notna().to_numpy()

@@ -90,7 +90,7 @@ class Results(QStackedWidget):
         self.arrange()
 
     def show_checked(self, scored: Scored) -> None:
-        """The same rows, now with their verdict and the rest of their values."""
+        """Show the same rows, now with their verdict and the rest of their values."""
         self.scored = scored
         self.remarks.show_for(scored)
         # A record loses its title when the user changes one of its values.

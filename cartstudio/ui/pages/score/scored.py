@@ -81,7 +81,7 @@ class Scored:
 
     @property
     def identifier(self) -> int | None:
-        """The place of the column that names each row, if there is one."""
+        """Return the place of the column that names each row, if there is one."""
         return self.classified.identifier
 
     def title(self, row: int) -> str:
@@ -95,7 +95,9 @@ class Scored:
         return {column.name: entry_of(column, values[row]) for column, values in pairs}
 
     def rows_holding(self, text: str) -> Ints:
-        """The rows whose identifier holds the text or, if none does, those with any such cell."""
+        """Return the rows whose identifier holds the text or, if none does,
+        those with any such cell.
+        """
         cells = self.classified.cells
         at = self.identifier
         if at is not None and len(rows := rows_holding(cells.iloc[:, [at]], text)):

@@ -128,6 +128,6 @@ class CutOffFields(QWidget):
 
 
 def _shown_cut_off(project: Project) -> CutOff:
-    """The project's cut-off, or else the one that the list suggests."""
+    """Return the project's cut-off, or else the one that the list suggests."""
     top = project.assessment.top_segments
     return project.cut_off or CutOff("share", top.share if top and top.share else 1.0)

@@ -59,7 +59,7 @@ class SegmentLines:
         return len(self.order)
 
     def cell(self, line: int, column: int) -> str:
-        """The full words, for a tooltip, a screen reader or the clipboard."""
+        """Return the full words, for a tooltip, a screen reader or the clipboard."""
         return (self._cells if column == WHO else self.figures)(line)[column]
 
     def name(self, line: int) -> str:
@@ -70,8 +70,8 @@ class SegmentLines:
         return float((value - self._low) / self._span)
 
     def colour(self, line: int, look: Look) -> str:
-        """The colours are the tree's: one above the overall figure and one below, or the
-        answer's.
+        """The colours are the tree's: one above the overall figure and one below,
+        or the answer's.
         """
         segments = self.segments
         if segments.wanted is None:

@@ -260,7 +260,7 @@ class SegmentSheet(Sheet):
 
     @property
     def _pill(self) -> QRectF:
-        """The line's handle, which stays whole at either end of the list."""
+        """Return the line's handle, which stays whole at either end of the list."""
         rise = {0: 0, self.cells.rows: _PILL}.get(self.cut or 0, _PILL / 2)
         width = width_of(self._pill_text, 12, True) + 20
         return QRectF(self.columnViewportPosition(ROWS) + 4, self.cut_y - rise, width, _PILL)

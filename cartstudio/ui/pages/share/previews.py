@@ -43,7 +43,9 @@ def picture_preview(
 
 
 def web_preview(project: Project, view: View, progress: Progress) -> QImage:
-    """A sketch of the web page, with its tree beside its form. Qt cannot draw the page itself."""
+    """Draw a sketch of the web page, with its tree beside its form.
+    Qt cannot draw the page itself.
+    """
     from cartstudio.export.web.form import fields_of
 
     options = ExportOptions(scope="unfolded", page="slide", title="")
@@ -71,7 +73,7 @@ def web_preview(project: Project, view: View, progress: Progress) -> QImage:
 
 
 def workbook_preview(project: Project, progress: Progress) -> QImage:
-    """The title and the first rules of the workbook's first sheet."""
+    """Draw the title and the first rules of the workbook's first sheet."""
     tree = project.tree
     words = words_for(tree)
     lines = [(_("Leaf"), _("If"), _("Then"), _("Rows"))]

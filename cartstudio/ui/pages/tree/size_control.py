@@ -14,7 +14,7 @@ from cartstudio.wording.catalogue import _, ngettext
 
 
 def _why_recommended(project: Project) -> str:
-    """The rule that `Model.recommended` goes by."""
+    """Return the rule that `Model.recommended` goes by."""
     if project.settings.traits.prunes_itself:
         return _("The size that this method prunes itself to (error-based pruning)")
     model = project.grown.model
