@@ -32,13 +32,10 @@ def share_key(
     rest = _SCALE + 3 * GAP + width_of(low + high + overall, SMALL)
     subject = _("Share of {answer}", answer=one_word(name))
     title = text_key(theme, 0, subject, min(longest, room - rest))
-    before = text_key(theme, title.width + GAP * 0.75, low, room)
-    left = before.width + GAP * 0.375
-    after = text_key(theme, left + _SCALE + GAP * 0.375, high, room)
-    meaning = text_key(theme, after.width + GAP * 1.5, overall, room)
-    texts = [shape for part in (title, before, after, meaning) for shape in part.shapes]
-    marks = [*_strip(theme, left, fills, share), _tick(theme, after.width + GAP * 1.125)]
-    return Picture(meaning.width, LINE, [*texts, *marks])
+    scale = ends_key(theme, low, high, fills, room, share, title.width + GAP * 0.75)
+    meaning = text_key(theme, scale.width + GAP * 1.5, overall, room)
+    tick = _tick(theme, scale.width + GAP * 1.125)
+    return Picture(meaning.width, LINE, [*title.shapes, *scale.shapes, *meaning.shapes, tick])
 
 
 def scale_key(
@@ -53,11 +50,9 @@ def scale_key(
     title = _("Average {column}", column=scale.name)
     is_roomy = width_of(title, SMALL) < min(longest, room - rest)
     name = text_key(theme, 0, title if is_roomy else _("Average"), room)
-    before = text_key(theme, name.width + GAP * 0.75, low, room)
-    left = before.width + GAP * 0.375
-    strip = _strip(theme, left, fills, float(scale.places(scale.mean)))
-    after = text_key(theme, left + _SCALE + GAP * 0.375, high, room)
-    return Picture(after.width, LINE, [*name.shapes, *before.shapes, *strip, *after.shapes])
+    mean_at = float(scale.places(scale.mean))
+    shades = ends_key(theme, low, high, fills, room, mean_at, name.width + GAP * 0.75)
+    return Picture(shades.width, LINE, [*name.shapes, *shades.shapes])
 
 
 def dots_key(
@@ -80,12 +75,20 @@ def dots_key(
     return Picture(after.width, LINE, [*before.shapes, *dots, *after.shapes])
 
 
-def ends_key(theme: Theme, low: str, high: str, fills: list[str], room: float) -> Picture:
-    """Draw a scale that diverges from a tick in its middle."""
-    before = text_key(theme, 0, low, room)
+def ends_key(
+    theme: Theme,
+    low: str,
+    high: str,
+    fills: list[str],
+    room: float,
+    tick_at: float = 0.5,
+    x: float = 0,
+) -> Picture:
+    """Draw a strip of shades between the names of its ends, with a tick part of the way along."""
+    before = text_key(theme, x, low, room)
     left = before.width + GAP * 0.375
     after = text_key(theme, left + _SCALE + GAP * 0.375, high, room)
-    strip = _strip(theme, left, fills, 0.5)
+    strip = _strip(theme, left, fills, tick_at)
     return Picture(after.width, LINE, [*before.shapes, *strip, *after.shapes])
 
 

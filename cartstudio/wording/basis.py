@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from cartstudio.tree.evaluation.scores import Basis
+from cartstudio.project.assessment import Assessment
+from cartstudio.tree.evaluation.scores import Basis, Score
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.names import RowWords
 
@@ -12,6 +13,10 @@ class Where:
     basis: Basis
     follows_priors: bool = False
     is_weighted: bool = False
+
+    @classmethod
+    def of(cls, score: Score, assessment: Assessment) -> "Where":
+        return cls(score.basis, assessment.score_follows_priors, score.is_weighted)
 
     @property
     def opening(self) -> str:

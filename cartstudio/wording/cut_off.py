@@ -120,7 +120,7 @@ def cut_off_remarks(project: Project, flagging: Flagging) -> list[str]:
     if catch is None or score is None:
         remarks = [_("These are from the training rows, which flatter the tree.")]
     else:
-        where = Where(score.basis, project.assessment.score_follows_priors, score.is_weighted)
+        where = Where.of(score, project.assessment)
         rows = where.closing_for(row_words(project))
         remarks = [_("The shares were measured {where}.", where=rows)]
         if flagging.gains and flagging.gains.is_by_segment:

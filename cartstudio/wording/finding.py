@@ -100,7 +100,7 @@ def how_it_did(project: Project) -> str:
         return _("Not checked {where} since you edited it.", where=rows.unseen)
     if score is None:
         return _("Not yet checked {where}.", where=rows.unseen)
-    where = Where(score.basis, assessment.score_follows_priors, score.is_weighted)
+    where = Where.of(score, assessment)
     checked = say.checked(score, where.closing_for(rows))
     if assessment.flagging and not say.goes_by_rank(score):  # A cut-off changes no ranking.
         return " ".join([checked, _("That is without the cut-off.")])

@@ -39,7 +39,7 @@ def score_phrases(project: Project) -> list[str]:
         if project.is_edited:
             return [_("not checked since you edited it")]
         return [_("not yet checked on unseen rows")]
-    where = Where(score.basis, assessment.score_follows_priors, score.is_weighted)
+    where = Where.of(score, assessment)
     flagging = assessment.flagging
     if flagging and flagging.catch:
         headline, accuracy = flagging_phrases(flagging, flagging.catch, where)

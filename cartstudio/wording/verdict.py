@@ -47,7 +47,7 @@ def _verdict(project: Project) -> tuple[str, str]:
         )
     if score is None:
         return _("The tree has not been checked {where}", where=rows.unseen), ""
-    where = Where(score.basis, project.assessment.score_follows_priors, score.is_weighted)
+    where = Where.of(score, project.assessment)
     say = words_for(tree).headlines(project.looking_for)
     checked = say.checked(score, where.closing_for(rows))
     if tree.leaf_count == 1:
