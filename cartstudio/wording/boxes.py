@@ -51,7 +51,7 @@ def rival_note(project: Project, node: int, ranking: Ranking, place: int) -> str
     split = ranking.splits[place]
     if place:
         note = _against(project, first, split)
-    elif ranking.is_grown:
+    elif ranking.is_grown and not tree.is_leaf[node]:
         note = _("The tree chose this split.")
     else:
         note = _("Split once would choose this split.")

@@ -2,13 +2,11 @@
 
 import math
 
-import numpy as np
-
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Schema, Tree
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.explain.fit_warnings import why_limited, why_not_split
-from cartstudio.tree.explain.split_arithmetic import gain_at
+from cartstudio.tree.explain.split_arithmetic import are_equal_gains, gain_at
 from cartstudio.tree.growing.evidence import least_leaf
 from cartstudio.tree.growing.kernels.round_cuts import MOST_LOST
 from cartstudio.tree.growing.splits import Split
@@ -17,6 +15,7 @@ from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import listing
 from cartstudio.wording.names import column_name, target_name
 from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.questions import denies
 from cartstudio.wording.values import value_text
 
 
@@ -35,14 +34,24 @@ def split_text(split: Split, schema: Schema) -> str:
     name = column_name(schema, column.name)
     if split.branch_count > 2:
         return _("{column}, a branch for each value", column=name)
-    if not split.branches:
-        return say.is_within(name, column, -math.inf, split.threshold).text
-    sides = [[code for code, to in split.branches.items() if to == side] for side in (0, 1)]
-    codes = min(sides, key=len)
+    if split.branches:
+        sides = [[code for code, to in split.branches.items() if to == side] for side in (0, 1)]
+    elif column.has_categories and math.isfinite(split.threshold):
+        low = math.floor(split.threshold) + 1
+        sides = [list(range(low)), list(range(low, len(column.categories)))]
+    else:
+        is_high = column.is_flag and math.isfinite(split.threshold)
+        return say.is_on_side(name, column, split.threshold, is_high).text
+    codes = min(
+        sides, key=lambda side: (len(side), any(denies(column.categories[code]) for code in side))
+    )
     if not codes:  # Such a split parts the blanks from all the values.
         return say.is_blank(name).text
     codes.sort(key=lambda code: -split.value_rows.get(code, 0))
-    return say.is_one_of(name, [value_text(column, code) for code in codes], most=4).text
+    values = [value_text(column, code) for code in codes]
+    if not split.branches and len(values) > 2:
+        return say.is_in_run(name, values[0], values[-1]).text
+    return say.is_one_of(name, values, most=4).text
 
 
 def why_a_leaf(tree: Tree, leaf: int, model: Model | None, can_be_split: bool) -> str:
@@ -100,7 +109,7 @@ def rival_verdict(tree: Tree, rival: Tree, node: int, settings: Settings) -> str
     """Say why the tree's split was taken, and not the rival's."""
     own = gain_at(tree, node, settings)
     other = gain_at(rival, node, settings)
-    if np.isclose(own, other, rtol=1e-9, atol=1e-15):
+    if are_equal_gains(own, other):
         return _("The two gain the same.")
     if own > other:
         return _("The rival gains less.")

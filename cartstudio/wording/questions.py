@@ -15,8 +15,13 @@ _MOST_VALUES = 3
 
 
 class Question(NamedTuple):
-    text: str
+    condition: str
     answers: dict[int, str]  # They are keyed by the node that each leads to.
+
+    @property
+    def text(self) -> str:
+        # Translators: the condition is a statement, such as "Age ≤ 30" or "Island is Biscoe".
+        return _("{condition}?", condition=self.condition)
 
 
 def yes_or_no(tree: Tree, node: int) -> Question | None:
@@ -38,19 +43,21 @@ def yes_or_no(tree: Tree, node: int) -> Question | None:
         ]
         if not named:
             return None
-        # "Windy is no?" would be answered by a double negative.
-        yes = min(named, key=lambda child: (len(branches[child].values), _denies(branches[child])))
+        yes = min(
+            named,
+            key=lambda child: (len(branches[child].values), denies(branches[child].values[0])),
+        )
         clause = say.is_one_of(name, value_titles(column, branches[yes].values))
     else:
         yes = children[column.is_flag]
         clause = say.is_on_side(name, column, branches[yes].threshold, branches[yes].is_high)
     answers = {child: _answer(child == yes, branches[child].takes_blanks) for child in children}
-    # Translators: the condition is a statement, such as "Age ≤ 30" or "Island is Biscoe".
-    return Question(_("{condition}?", condition=clause.text), answers)
+    return Question(clause.text, answers)
 
 
-def _denies(branch: Branch) -> bool:
-    return branch.values[0].lower() in hints.words("answers.no")
+def denies(value: str) -> bool:
+    """A question about such a value, "Windy is no?", would be answered by a double negative."""
+    return value.lower() in hints.words("answers.no")
 
 
 def _answer(is_yes: bool, takes_blanks: bool) -> str:

@@ -8,8 +8,10 @@ from cartstudio.tree.core.tree import Tree
 from cartstudio.wording.branches import step_text
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.finding import headline, score_line
+from cartstudio.wording.names import row_words
 from cartstudio.wording.nodes import rival_verdict
 from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.questions import yes_or_no
 
 
 class Panel(NamedTuple):
@@ -23,16 +25,18 @@ def first_step(project: Project) -> tuple[Panel, Panel]:
     gain = _("Its gain says how much more alike they become.")
     keys = _("Page Down or → shows the next split, Page Up or ← goes back, and Esc leaves.")
     return (
-        Panel(_("Before any split"), words_for(project.tree).make_up(0), [keys]),
+        Panel(
+            _("Before any split"), words_for(project.tree, row_words(project)).make_up(0), [keys]
+        ),
         Panel(_("How a tree grows"), aim, [gain]),
     )
 
 
-def own_split(project: Project, node: int) -> Panel:
+def own_split(project: Project, rival: Tree | None, node: int) -> Panel:
     tree = project.tree
-    say = words_for(tree)
-    title = _("The tree's split: {split}", split=step_text(tree, node + 1))
-    return Panel(title, say.make_up(node), say.arithmetic(node, project.settings))
+    say = words_for(tree, row_words(project))
+    title = _("The tree's split: {split}", split=_split_name(tree, node))
+    return Panel(title, say.make_up(node), say.arithmetic(node, project.settings, rival))
 
 
 def rival_split(project: Project, rival: Tree | None, node: int) -> Panel:
@@ -40,9 +44,9 @@ def rival_split(project: Project, rival: Tree | None, node: int) -> Panel:
     if rival is None:
         return Panel(_("No rival"), _("No other column can divide these rows."))
     return Panel(
-        _("Its best rival: {split}", split=step_text(rival, node + 1)),
+        _("Its best rival: {split}", split=_split_name(rival, node)),
         rival_verdict(project.tree, rival, node, project.settings),
-        words_for(rival).arithmetic(node, project.settings),
+        words_for(rival).arithmetic(node, project.settings, project.tree),
     )
 
 
@@ -57,3 +61,11 @@ def last_step(project: Project) -> tuple[Panel, Panel]:
         Panel(size, headline(project), [score_line(project)]),
         Panel(_("Try it"), invitation),
     )
+
+
+def _split_name(tree: Tree, node: int) -> str:
+    """A split on named values is called as a box would ask it, which may be by its second side."""
+    column = tree.schema.columns[tree.column_at[node]]
+    if (column.has_categories or column.is_flag) and (question := yes_or_no(tree, node)):
+        return question.condition
+    return step_text(tree, node + 1)

@@ -1,6 +1,7 @@
 """A split's gain, worked out in figures that give the same results on a calculator."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -49,37 +50,81 @@ class Working:
         return abs(self.own - self.mean - self.gain) < 0.499 * 10.0**-self.gain_places
 
 
-def working_of_classes(tree: Tree, node: int, is_entropy: bool) -> Working:
-    exact = _branch_weights(tree, node)
-    gain = _gain(exact, is_entropy)
-    if not is_entropy and len(exact) <= MOST_TERMS and (exact == exact.round()).all():
-        own = float(impurity(exact.sum(axis=0), is_entropy))
-        parts = impurity(exact, is_entropy)
-        if all(abs(simple_fraction(each) - each) < 1e-14 for each in (own, *parts, gain)):
-            return Working(own, parts, exact, own - gain, 0, gain, gain_places(gain), True)
-    for places in _PLACES:
-        weights = _rounded(exact, places + 1)
-        own = float(impurity(weights.sum(axis=0), is_entropy))
-        parts = impurity(weights, is_entropy)
-        working = Working.rounded(own, parts, weights, places, gain, gain_places(gain))
-        if working.adds_up:
-            break
-    return working
+def working_of_classes(
+    tree: Tree, node: int, is_entropy: bool, beside: Tree | None = None
+) -> Working:
+    """`beside` has another split at this node, whose working will be written in the same way."""
+    splits = [_branch_weights(each, node) for each in (tree, beside) if each is not None]
+    gains = [_gain(exact, is_entropy) for exact in splits]
+    shown = _told_apart(gains, list(map(gain_places, gains)))
+    if not is_entropy and all(map(_has_simple_fractions, splits, gains)):
+        own, parts = _impurities(splits[0], is_entropy)
+        return Working(own, parts, splits[0], own - gains[0], 0, gains[0], shown[0], True)
+
+    def rounded(at: int, places: int) -> Working:
+        weights = _rounded(splits[at], places + 1)
+        own, parts = _impurities(weights, is_entropy)
+        return Working.rounded(own, parts, weights, places, gains[at], shown[at])
+
+    return _briefest(rounded, len(splits), _PLACES)
 
 
-def working_of_number(tree: Tree, node: int, value: MeanValue | None = None) -> Working:
-    value = value or tree.mean_value
-    children = branches_of(tree, node)
-    own = value.variance[node]
-    parts = value.variance[children]
-    gain = drop_in_squares(tree, node, value) / value.weight[node]
-    shown = 2 - math.floor(math.log10(gain or own or 1))  # This keeps three digits of the gain.
-    for more in range(1, 10):
-        weights = _rounded(value.weight[children, None], more + 4)
-        working = Working.rounded(own, parts, weights, shown + more, gain, shown)
-        if working.adds_up:
+def working_of_number(
+    tree: Tree,
+    node: int,
+    beside: Tree | None = None,
+    value_of: Callable[[Tree], MeanValue] = lambda tree: tree.mean_value,
+) -> Working:
+    trees = [each for each in (tree, beside) if each is not None]
+    values = list(map(value_of, trees))
+    own = values[0].variance[node]
+    gains = [
+        drop_in_squares(each, node, value) / value.weight[node]
+        for each, value in zip(trees, values, strict=True)
+    ]
+    three_digits = [2 - math.floor(math.log10(gain or own or 1)) for gain in gains]
+    shown = _told_apart(gains, three_digits)
+
+    def rounded(at: int, places: int) -> Working:
+        children = branches_of(trees[at], node)
+        weights = _rounded(values[at].weight[children, None], places - shown[at] + 4)
+        parts = values[at].variance[children]
+        return Working.rounded(own, parts, weights, places, gains[at], shown[at])
+
+    return _briefest(rounded, len(trees), range(max(shown) + 1, max(shown) + 10))
+
+
+def _briefest(rounded: Callable[[int, int], Working], count: int, tried: range) -> Working:
+    """The first of `count` splits, in the fewest places at which they all add up."""
+    for places in tried:
+        workings = [rounded(at, places) for at in range(count)]
+        if all(working.adds_up for working in workings):
             break
-    return working
+    return workings[0]
+
+
+def _told_apart(gains: list[float], places: list[int]) -> list[int]:
+    """Two gains that differ get places enough to show it."""
+    if len(gains) == 2 and not are_equal_gains(*gains):
+        while round(gains[0], min(places)) == round(gains[1], min(places)):
+            places = [min(places) + 1] * 2
+    return places
+
+
+def are_equal_gains(one: float, other: float) -> bool:
+    return math.isclose(one, other, rel_tol=1e-9, abs_tol=1e-15)
+
+
+def _impurities(weights: Floats, is_entropy: bool) -> tuple[float, Floats]:
+    """The impurity at a split, and in each of its branches."""
+    return float(impurity(weights.sum(axis=0), is_entropy)), impurity(weights, is_entropy)
+
+
+def _has_simple_fractions(weights: Floats, gain: float) -> bool:
+    if len(weights) > MOST_TERMS or (weights != weights.round()).any():
+        return False
+    own, parts = _impurities(weights, is_entropy=False)
+    return all(abs(simple_fraction(each) - each) < 1e-14 for each in (own, *parts, gain))
 
 
 def simple_fraction(value: float) -> Fraction:

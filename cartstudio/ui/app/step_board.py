@@ -131,19 +131,22 @@ class StepBoard(QFrame):
             self._place.setText(_("Split {number} of {count}", number=step, count=len(order)))
             self._show_split(project, int(order[step - 1]))
         else:
-            own, other = last_step(project) if step else first_step(project)
-            self.own.say(own)
-            self.rival.say(other)
+            self._say(last_step(project) if step else first_step(project))
 
     def _show_split(self, project: Project, node: int) -> None:
-        self.own.say(own_split(project, node))
+        self.own.say(own_split(project, None, node))
         if not project.has_rows:
             why = _("No rival can be shown, as this tree was saved without its rows.")
             self.rival.say(Panel(_("Its best rival"), why))
             return
         self.rival.say(Panel(_("Looking for its best rival…")))
 
-        def work(job: Job) -> Panel:
-            return rival_split(project, with_rival(project, node, job), node)
+        def work(job: Job) -> tuple[Panel, Panel]:
+            rival = with_rival(project, node, job)
+            return own_split(project, rival, node), rival_split(project, rival, node)
 
-        self._finder.start(work, self.rival.say, lambda error: self.rival.say(Panel(str(error))))
+        self._finder.start(work, self._say, lambda error: self.rival.say(Panel(str(error))))
+
+    def _say(self, panels: tuple[Panel, Panel]) -> None:
+        self.own.say(panels[0])
+        self.rival.say(panels[1])

@@ -255,8 +255,10 @@ class OutcomeWords(ABC):
         """A test's gain as people quote it: the drop in impurity, or the share of the error."""
 
     @abstractmethod
-    def arithmetic(self, node: int, settings: Settings) -> list[str]:
-        """The impurity at a split and in each of its branches, and the gain that follows."""
+    def arithmetic(self, node: int, settings: Settings, beside: Tree | None = None) -> list[str]:
+        """The impurity at a split and in each of its branches, and the gain that follows.
+
+        `beside` is a tree with another split here. The two are written to the same places."""
 
     def bars_hint(self) -> str:
         """What the colours of a histogram's bars mean, unless the plot's key says so."""

@@ -10,6 +10,7 @@ from cartstudio.project.state import Project
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.number_scores import NumberScore, Residuals, training_explained
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.evaluation.unseen import Lead
@@ -197,9 +198,9 @@ class NumberWords(OutcomeWords):
         share = max(gain, 0) / (self.tree.mean_value.risk[node] or 1)
         return percent(share, 1 if share >= 0.01 else 2)
 
-    def arithmetic(self, node: int, settings: Settings) -> list[str]:
+    def arithmetic(self, node: int, settings: Settings, beside: Tree | None = None) -> list[str]:
         tree = self.tree
-        working = working_of_number(tree, node)
+        working = working_of_number(tree, node, beside)
         mean = float(tree.mean_value.prediction[node])
         sign = "+" if round(mean, tree.mean_value.places(mean)) < 0 else "−"
         distance = f"{shorten(target_name(tree), 24)} {sign} {self.measure(abs(mean))}"

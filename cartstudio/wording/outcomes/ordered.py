@@ -133,8 +133,8 @@ class OrderedWords(ClassWords):
             most=most,
         )
 
-    def arithmetic(self, node: int, settings: Settings) -> list[str]:
-        working = working_of_number(self.tree, node, mean_step(self.tree))
+    def arithmetic(self, node: int, settings: Settings, beside: Tree | None = None) -> list[str]:
+        working = working_of_number(self.tree, node, beside, mean_step)
         lines = [
             _("The classes count as steps 1, 2, 3 and so on."),
             _("Variance here = {sum}", sum=sums.figure(working, working.own)),

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -71,3 +72,34 @@ def test_many_classes_and_branches_are_summed_up(criterion):
     assert len(lines) == 9
     assert formula == f"{lines[0].split()[-1]} − {lines[-2].split()[-1]}"
     assert rounds_to(on_a_calculator(formula), gain)
+
+
+def stump(left, right):
+    """A split whose branches hold so many rows of the classes a and b."""
+    rows = [(x, y) for x, side in enumerate((left, right)) for y in "a" * side[0] + "b" * side[1]]
+    return grown(pd.DataFrame(rows, columns=["x", "y"]))
+
+
+@pytest.mark.parametrize(
+    ("own", "rival"),
+    [
+        (((3, 0), (2, 8)), ((5, 6), (0, 2))),  # Only the rival needs a fourth place.
+        (((4, 0), (2, 6)), ((4, 2), (2, 4))),  # Both have simple fractions.
+        (((40, 11), (20, 39)), ((41, 12), (19, 38))),  # The gains are close.
+    ],
+)
+def test_a_split_and_its_rival_are_written_alike_and_told_apart(own, rival):
+    own, rival = stump(*own), stump(*rival)
+    one = words_for(own).arithmetic(0, Settings(), rival)
+    other = words_for(rival).arithmetic(0, Settings(), own)
+    assert one[0] == other[0]
+    assert one[-1].split()[-1] != other[-1].split()[-1]
+    for lines in (one, other):
+        _, formula, *_, gain = lines[-1].split(" = ")
+        assert rounds_to(on_a_calculator(formula), gain)
+
+
+def test_the_counts_are_in_the_order_of_the_terms():
+    words = words_for(stump((3, 0), (2, 8)))
+    assert words.make_up(0) == "13 rows: 5 a and 8 b"
+    assert "(5/13)² − (8/13)²" in words.arithmetic(0, Settings())[0]

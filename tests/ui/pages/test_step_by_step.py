@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF
 
 from cartstudio.tree import ranking
 from cartstudio.ui.state.page_name import PageName
+from cartstudio.wording.nodes import split_text
 from tests.tables import mixed_table
 from tests.ui.user import CONTROL, Key
 
@@ -90,3 +91,20 @@ def test_a_step_unfolds_the_split_that_it_announces(user, tmp_path):
     node = user.state.view.selected
     assert user.tree.depth[node] > 4
     assert set(user.tree.children(node)) <= set(user.tree_view.shown.nodes.tolist())
+
+
+def test_a_split_has_one_name_in_its_box_on_the_board_and_among_the_rivals(user, tmp_path):
+    came = ["rarely", "sometimes", "often"] * 4
+    slept = ["no"] * 5 + ["yes"] * 7
+    passed = ["fail", "fail", "pass"] * 4
+    user.open_frame(pd.DataFrame({"Came": came, "Slept": slept, "y": passed}), tmp_path)
+    assert user.tree_view.shown.wording._question(0).text == "Came is often?"
+    user.click_node(0)
+    assert [split_text(each, user.tree.schema) for each in user.box_card().ranking.splits] == [
+        "Came is often",
+        "Slept is yes",
+    ]
+    user.option("Step by step")
+    user.press("Next")
+    assert "The tree's split: Came is often" in user.texts()
+    assert "Its best rival: Slept is yes" in user.texts()

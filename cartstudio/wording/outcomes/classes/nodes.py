@@ -64,6 +64,8 @@ class ClassNodeWords(OutcomeWords):
         if not self.tree.rows[node]:
             return self.counted(node)
         order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
+        if len(order) <= _MOST_CLASSES:  # The key and the terms of the working are in this order.
+            order.sort()
         # Translators: a number of rows and their class, as in "150 Adelie".
         parts = [_("{count} {answer}", count=counts[k], answer=self._name(k)) for k in order]
         classes = listing(parts, most=_MOST_CLASSES)
@@ -171,6 +173,8 @@ class ClassNodeWords(OutcomeWords):
         if focus is None and 1 < count == right:
             # Translators: this stands under the name of a class, which every row has.
             return _("all {rows}", rows=self.counted(node))
+        if focus is None and count == right == 1:
+            return self.counted(node)
         if focus is None:
             return self.support(node)
         if self._is_weighed:

@@ -9,6 +9,7 @@ from cartstudio.project.review import Review
 from cartstudio.project.state import Project
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.class_scores import ClassScore
 from cartstudio.tree.evaluation.figures import ScoredRows
 from cartstudio.tree.evaluation.scores import TOP_SHARE, Score
@@ -84,9 +85,9 @@ class ClassWords(ClassNodeWords):
         drop = gain_for_each_row(self.tree, node, gain)
         return decimal(drop, gain_places(drop))
 
-    def arithmetic(self, node: int, settings: Settings) -> list[str]:
+    def arithmetic(self, node: int, settings: Settings, beside: Tree | None = None) -> list[str]:
         is_entropy = settings.uses_entropy
-        working = working_of_classes(self.tree, node, is_entropy)
+        working = working_of_classes(self.tree, node, is_entropy, beside)
 
         def worked(weights: Floats, impurity: float) -> str:
             return " = ".join([*_formula(weights, is_entropy), sums.figure(working, impurity)])

@@ -11,6 +11,7 @@ from cartstudio.project.state import Project
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.fans import branches_of
 from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.evaluation.unseen import Lead
 from cartstudio.tree.explain.cut_off import Flagging
@@ -222,7 +223,7 @@ class EffectWords(NumberWords):
 
     # Splits
 
-    def arithmetic(self, node: int, settings: Settings) -> list[str]:
+    def arithmetic(self, node: int, settings: Settings, beside: Tree | None = None) -> list[str]:
         """These are the figures that chose the split, which are not those that the boxes show."""
         arms = self.value.choosing
         lines = [_("In the half of the rows that chose the split, treated less control:")]

@@ -11,6 +11,7 @@ from cartstudio.project.state import Project
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.node_value import NodeValue
 from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.evaluation.unseen import Lead
 from cartstudio.tree.explain.cut_off import Flagging
@@ -207,9 +208,9 @@ class SurvivalWords(OutcomeWords):
         share = max(gain, 0) / (self._value.risk[node] or 1)
         return percent(share, 1 if share >= 0.01 else 2)
 
-    def arithmetic(self, node: int, settings: Settings) -> list[str]:
+    def arithmetic(self, node: int, settings: Settings, beside: Tree | None = None) -> list[str]:
         tree = self.tree
-        working = working_of_number(tree, node)
+        working = working_of_number(tree, node, beside)
         lines = [
             _(
                 "Variance of the rows' earliness here = {sum}",
