@@ -302,3 +302,18 @@ def test_the_key_that_prunes_does_nothing_on_another_page(user):
     user.page("Tree")
     user.key(Key.Key_Backspace, CONTROL, on=user.window)
     assert user.tree.leaf_count == 1
+
+
+def test_a_tree_built_by_hand_splits_on_the_column_and_cut_in_sight(birds):
+    birds.option("Start from the root")
+    editor = birds.plot_side.box_card.editor
+    assert editor.isVisible()
+    birds.choose(editor.column, "Body mass (g)")
+    editor.cuts.setText("4000")
+    birds.press("Split once")
+    assert birds.tree.schema.columns[birds.tree.column_at[0]].name == "body_mass_g"
+    assert int(threshold(birds, 0)) == 4000
+    birds.click_node(1)
+    birds.choose(editor.column, "Sex")
+    birds.press("Split once")
+    assert birds.tree.schema.columns[birds.tree.column_at[1]].name == "sex"

@@ -57,6 +57,7 @@ class BoxCard(Card):
         self.rivals.chosen.connect(self._choose)
         self.editor.chosen.connect(self._choose)
         self.rivals.wants_chart.connect(lambda: self.tabs.setCurrentIndex(EDIT))
+        edits.restart.triggered.connect(lambda: self.tabs.setCurrentIndex(EDIT))
         self._place = 0  # This is the split of the ranking that the user is looking at.
         self.hold(stack(*self._sides, STRETCH, margins=(0, 0, 6, 2), gap=0))
         self.foot.addLayout(row(self.tabs, STRETCH, self.rows, margins=(0, 2, 3, 0)))

@@ -1,6 +1,6 @@
 """Editing a box: split it on any column by typing, dragging or choosing values, or prune it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
@@ -60,9 +60,9 @@ class SplitEditor(QWidget):
         self.chart.drag_started.connect(self._begin_drag)
         self.chart.dragged_to.connect(self._drag_to)
         self.hint = label(role="small", wraps=True)
-        self.prune, self.split, self.grow_on = map(
-            _button_for, (edits.prune, edits.split, edits.grow_on)
-        )
+        self._split_best = edits.split
+        self.prune, self.grow_on = map(_button_for, (edits.prune, edits.grow_on))
+        self.split = _button_for(edits.split, self._split_as_shown)
         controls = row(Grow(self.column, 3), self._at, Grow(self.cuts, 2), self.values, gap=6)
         commands = row(self.prune, self.split, self.grow_on, STRETCH, self.use, gap=6)
         self.setLayout(stack(controls, self.chart, self.hint, commands, gap=4))
@@ -160,6 +160,15 @@ class SplitEditor(QWidget):
         if self._best is not None:
             use_split(self._state, self._node, self._best)
 
+    def _split_as_shown(self) -> None:
+        """Split a segment on the column and at the cuts that are in sight."""
+        if self._best is None:
+            self._split_best.trigger()
+        elif self._best.branches or self.cuts.text() == self._typed:
+            use_split(self._state, self._node, self._best, title=_("Split once"))
+        else:
+            self._type()
+
     def _begin_drag(self) -> None:
         if self._best is not None and not self._best.branches:
             drag = Drag(self._state.document.project)
@@ -213,8 +222,8 @@ def use_split(
         state.document.edit(title or _("Use another split"), node, change, drag)
 
 
-def _button_for(action: QAction) -> QPushButton:
-    result = button(action.iconText(), action.trigger, "compact")
+def _button_for(action: QAction, act: Callable[[], None] | None = None) -> QPushButton:
+    result = button(action.iconText(), act or action.trigger, "compact")
     result.setEnabled(action.isEnabled())
     action.enabledChanged.connect(result.setEnabled)
     return result
