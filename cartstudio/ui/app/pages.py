@@ -74,7 +74,8 @@ class Pages(QWidget):
         self.unread.begin()
 
     def carry_on_from(self, old: "Pages") -> None:
-        """Show the same page, and keep the file that is being scored."""
+        """Show the same page, and keep the file that is being scored and what a click draws."""
+        self.tree.plot_side.plot_pane.pen.tool.choose(old.tree.plot_side.plot_pane.pen.tool.chosen)
         if isinstance(scoring := old.made.get(PageName.SCORE), ScorePage) and scoring.request:
             self._state.open_page(PageName.SCORE)
             cast(ScorePage, self.current).score(scoring.request)

@@ -49,7 +49,7 @@ class StepBoard(QFrame):
         self.setObjectName("board")
         self._state = state
         self._finder = Runner(self)
-        self._shown: int | None = None
+        self.step: int | None = None  # It is None outside Step by step.
         self.own = _Half()
         self.rival = _Half()
         self._halves = Scroller(
@@ -60,9 +60,9 @@ class StepBoard(QFrame):
         self.slider.setPageStep(1)
         self.slider.valueChanged.connect(self._go_to)
         self._timer = QTimer(self, interval=_PLAY_MS)
-        self._timer.timeout.connect(partial(self._step, 1))
-        self._back = button(_("Back"), partial(self._step, -1), "compact", _("Page Up or ←"))
-        self._next = button(_("Next"), partial(self._step, 1), "primary", _("Page Down or →"))
+        self._timer.timeout.connect(partial(self._move, 1))
+        self._back = button(_("Back"), partial(self._move, -1), "compact", _("Page Up or ←"))
+        self._next = button(_("Next"), partial(self._move, 1), "primary", _("Page Down or →"))
         self._play = button(_("Play"), self._play_or_pause, "link")
         self._place = Line(role="muted")
         larger = button(_("Full screen"), full_screen.trigger, "compact", _("F11"))
@@ -73,7 +73,7 @@ class StepBoard(QFrame):
         controls = row(*moving, STRETCH, larger, done, margins=(20, 0, 20, 8))
         self.setLayout(stack(self._halves, controls, gap=4))
         for key, by in _KEYS.items():
-            QShortcut(QKeySequence(key), self, partial(self._step, by))
+            QShortcut(QKeySequence(key), self, partial(self._move, by))
         self.magnify(1)
         self.hide()
 
@@ -89,14 +89,18 @@ class StepBoard(QFrame):
         if splits is None:
             self._timer.stop()
             self._finder.cancel()
-            self._shown = None
-        elif self._shown is None:
+            self.step = None
+        elif self.step is None:
             with QSignalBlocker(self.slider):
                 self.slider.setRange(0, len(self._state.replay_order()) + 1)
                 self.slider.setValue(splits)
             self._show(splits)
 
-    def _step(self, by: int) -> None:
+    def begin_at(self, step: int) -> None:
+        self._state.replay(0)
+        self.slider.setValue(step)
+
+    def _move(self, by: int) -> None:
         self.slider.setValue(self.slider.value() + by)
 
     def _go_to(self, step: int) -> None:
@@ -121,7 +125,7 @@ class StepBoard(QFrame):
     def _show(self, step: int) -> None:
         project = self._state.document.project
         order = self._state.replay_order()
-        self._shown = step
+        self.step = step
         self._finder.cancel()
         self._name_play()
         self._back.setEnabled(step > 0)

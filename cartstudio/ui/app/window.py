@@ -82,7 +82,9 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(_RETRY_DELAY, self, partial(self._switch_language, language))
             return
         old = self.workspace
+        step = None
         if old is not None:
+            step = old.modes.board.step
             old.modes.leave()
         self.takeCentralWidget()
         for part in (self._content, self.status, *self.findChildren(Manual)):
@@ -92,7 +94,10 @@ class MainWindow(QMainWindow):
         self.setMenuBar(QMenuBar())
         self._build_widgets()
         if old is not None:
-            self._show(old.files.as_loaded()).carry_on_from(old)
+            new = self._show(old.files.as_loaded())
+            new.carry_on_from(old)
+            if step is not None:
+                new.modes.board.begin_at(step)
 
     def _is_busy(self) -> bool:
         """Return whether building the window anew would drop a job or a question."""

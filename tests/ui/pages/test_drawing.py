@@ -101,3 +101,15 @@ def test_a_card_is_in_full_sight_where_the_plot_has_no_hint(artist):
     artist.click_place(9, 9)
     card = artist.record_card
     assert card.visibleRegion().boundingRect().width() == card.width() > 300
+
+
+def test_a_lesson_goes_on_in_another_language_from_the_same_step(artist):
+    draw_three(artist)
+    artist.press("Step by step")
+    artist.press("Next")
+    artist.menu("Language", "Polski")
+    assert "Gini" in artist.space.modes.board.own.working.text()
+    assert artist.state.replayed == 1
+    artist.key(Key.Key_Escape)
+    artist.click_place(9, 9)
+    assert points_of(artist.project)[-1] == (9, 9, "triangle")
