@@ -56,7 +56,9 @@ class Model:
             return self.earlier_choice if own is None else own
         if self.validation is None:
             return None
-        if self.settings.traits.prunes_itself:
+        # The folds of so few rows are no reason to prune a tree that was wanted in full.
+        only_describes = self.settings.prune == "none" and len(self.training) < ROWS_TO_CHECK
+        if self.settings.traits.prunes_itself or only_describes:
             return len(self.sequence.leaves) - 1
         if self.settings.prune == "best":
             return self.validation.best

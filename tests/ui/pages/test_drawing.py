@@ -40,6 +40,7 @@ def test_the_tree_follows_from_no_point_to_two_classes_while_the_axes_keep_still
     assert "1 question tells the circles" in artist.texts()
     assert artist.plot.diagram.cuts[0, :2].tolist() == [5, 5]
     assert artist.plot.frame == frame
+    assert "Back to" not in artist.texts()
     use(artist, "tries a record")
     artist.click_place(9, 9)
     assert "triangle" in artist.prediction

@@ -25,7 +25,8 @@ def _why_recommended(project: Project) -> str:
         )
     if model.earlier_choice is not None:
         return _("The size that was recommended when this tree was grown")
-    if model.settings.sizes_by_evidence:
+    is_wanted_in_full = model.settings.prune == "none" and project.tree.only_describes
+    if model.settings.sizes_by_evidence or is_wanted_in_full:
         return _("The full tree, since so few rows can only be described")
     if project.settings.prune == "best":
         return _(
