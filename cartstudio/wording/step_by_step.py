@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cartstudio.project.state import Project
+from cartstudio.tree.core.fans import branches_of
 from cartstudio.tree.core.tree import Tree
 from cartstudio.wording.branches import step_text
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.finding import headline, score_line
-from cartstudio.wording.names import row_words
+from cartstudio.wording.names import column_name, row_words
 from cartstudio.wording.nodes import rival_verdict
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.questions import yes_or_no
@@ -66,6 +67,8 @@ def last_step(project: Project) -> tuple[Panel, Panel]:
 def _split_name(tree: Tree, node: int) -> str:
     """A split on named values is called as a box would ask it, which may be by its second side."""
     column = tree.schema.columns[tree.column_at[node]]
+    if len(branches_of(tree, node)) > 2:
+        return column_name(tree, column.name)
     if (column.has_categories or column.is_flag) and (question := yes_or_no(tree, node)):
         return question.condition
     return step_text(tree, node + 1)

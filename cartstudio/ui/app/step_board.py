@@ -23,6 +23,7 @@ from cartstudio.wording.step_by_step import (
 
 _USUAL_TYPE = 14  # This is in pixels.
 _LINES = 9.5  # The board keeps to the height of so much type, so that the tree keeps still.
+_MOST_LINES = 14  # It grows up to this for a longer working, and then stays that tall.
 _PLAY_MS = 1500
 _KEYS = {Qt.Key.Key_PageDown: 1, Qt.Key.Key_Right: 1, Qt.Key.Key_PageUp: -1, Qt.Key.Key_Left: -1}
 
@@ -49,6 +50,7 @@ class StepBoard(QFrame):
         self.setObjectName("board")
         self._state = state
         self._finder = Runner(self)
+        self._pixels = _USUAL_TYPE
         self.step: int | None = None  # It is None outside Step by step.
         self.own = _Half()
         self.rival = _Half()
@@ -78,10 +80,11 @@ class StepBoard(QFrame):
         self.hide()
 
     def magnify(self, factor: float) -> None:
-        pixels = round(_USUAL_TYPE * factor)
+        pixels = self._pixels = round(_USUAL_TYPE * factor)
         # Not translated: this is a style sheet.
         self._halves.setStyleSheet(f"QLabel {{ font-size: {pixels}px; }}")
         self._halves.setFixedHeight(round(_LINES * pixels))
+        QTimer.singleShot(0, self, self._make_room)  # The window has yet to take its new width.
 
     def refresh(self) -> None:
         splits = self._state.replayed
@@ -90,6 +93,7 @@ class StepBoard(QFrame):
             self._timer.stop()
             self._finder.cancel()
             self.step = None
+            self._halves.setFixedHeight(round(_LINES * self._pixels))
         elif self.step is None:
             with QSignalBlocker(self.slider):
                 self.slider.setRange(0, len(self._state.replay_order()) + 1)
@@ -154,3 +158,11 @@ class StepBoard(QFrame):
     def _say(self, panels: tuple[Panel, Panel]) -> None:
         self.own.say(panels[0])
         self.rival.say(panels[1])
+        self._make_room()
+
+    def _make_room(self) -> None:
+        """The gain is on the last line, which an audience must see without scrolling."""
+        if self.isVisible() and (content := self._halves.widget()) and (layout := content.layout()):
+            layout.invalidate()
+            needed = min(layout.totalHeightForWidth(self.width()), _MOST_LINES * self._pixels)
+            self._halves.setFixedHeight(max(self._halves.height(), needed))

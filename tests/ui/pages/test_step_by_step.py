@@ -1,6 +1,7 @@
 """Watching a tree grow, one split at a time."""
 
 import threading
+from dataclasses import replace
 
 import pandas as pd
 from PySide6.QtCore import QPointF
@@ -108,3 +109,15 @@ def test_a_split_has_one_name_in_its_box_on_the_board_and_among_the_rivals(user,
     user.press("Next")
     assert "The tree's split: Came is often" in user.texts()
     assert "Its best rival: Slept is yes" in user.texts()
+
+
+def test_a_split_with_many_branches_is_named_by_its_column_and_its_gain_is_in_sight(user, tmp_path):
+    user.open_frame(pd.DataFrame({"Shop": list("vwxyz") * 4, "y": list("abcde") * 4}), tmp_path)
+    settings = replace(user.project.settings, category_splits="per-value")
+    user.space.document.change_settings("", settings)
+    user.settle()
+    user.option("Step by step")
+    user.press("Next")
+    own = user.space.modes.board.own
+    assert own.title.text() == "The tree's split: Shop"
+    assert own.working.visibleRegion().boundingRect().height() == own.working.height()
