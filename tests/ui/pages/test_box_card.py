@@ -285,7 +285,7 @@ def test_an_edited_tree_shows_no_figure_or_chart_of_the_tree_before_it(birds):
     assert birds.page("Check").figures.isVisible()
     birds.option("Start from the root")
     check = birds.page("Check")
-    assert "no figures until unseen rows" in birds.texts(check)
+    assert "no score, because you edited it" in birds.texts(check)
     assert "it was grown on, which flatters it" in birds.texts(check)
     assert (check.figures.isVisible(), check.check.isVisible()) == (False, True)
     birds.undo()

@@ -82,11 +82,10 @@ class CheckPage(Page):
         if not project.has_rows:
             return _("This tree was saved without its rows, so only its score is known.")
         if project.assessment.score is None and part in (self.figures, self.matrix):
-            waiting = _("There are no figures until unseen rows have tested this tree.")
             if not project.is_edited:
-                return waiting
+                return _("There are no figures until unseen rows have tested this tree.")
             fit = words_for(project.tree).training_fit(project.assessment)
-            return "\n\n".join(filter(None, [waiting, fit, training_sentence(project)]))
+            return "\n\n".join(filter(None, [fit, training_sentence(project)]))
         return ""
 
     def _open_comparison(self) -> None:
