@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 from cartstudio.batch import main
+from cartstudio.diagram.looks import look_of
 from cartstudio.export.options import ExportOptions
 from cartstudio.export.web.page import page_html
 from cartstudio.progress import Progress
@@ -60,7 +61,10 @@ def test_the_sample_goes_from_its_headline_to_money_and_the_other_aim(user):
     assert flagging.profit == pytest.approx((earned - flagging.optimism) / 12)
     assert "after allowing for luck in placing the line" in acting.profit.text()
 
+    assert look_of(user.tree).is_upper(overall / 2, overall)  # A small gain is no harm.
+
     user.choose(user.space.question.looking_for, "a fall")
+    assert not look_of(user.tree).is_upper(overall * 2, overall)
     assert user.project.segments.values.tolist() == pytest.approx(values[::-1])
     assert "raises Bought by 3.5 points" in headline(user.project)
     assert "harms segment 3" in score_line(user.project)

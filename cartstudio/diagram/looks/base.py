@@ -71,6 +71,10 @@ class Look(ABC):
         """The same for the nodes of any value."""
         return self.colour_numbers(value.prediction[nodes])
 
+    def is_upper(self, measure: float, overall: float) -> bool:
+        """Whether a bar of this measure takes the last of the `tints`, rather than the first."""
+        return measure >= overall
+
     def marker(self, number: int) -> str:
         return "circle"
 

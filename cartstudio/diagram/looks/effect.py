@@ -44,6 +44,10 @@ class EffectLook(Look):
         known = value.prediction[nodes] * (value.rows[nodes] > 0)
         return self.arms.steps(known, VALUE_COLOURS)
 
+    def is_upper(self, measure: float, overall: float) -> bool:
+        """The colours say help or harm, so a gain that is below the average is still a gain."""
+        return self.arms.terms.value.sign * measure >= 0
+
     def rise_and_fall(self, number: int) -> tuple[str, str]:
         rise, fall = self.arms.steps(np.array([np.inf, -np.inf]), VALUE_COLOURS)
         return self.colours[rise], self.colours[fall]

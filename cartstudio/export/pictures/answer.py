@@ -147,7 +147,7 @@ def _bar_colour(bar: Bar, segments: Segments, look: Look) -> str:
         return look.colours[bar.answer]
     return (
         look.tints[-1]
-        if bar.size >= segments.overall
+        if look.is_upper(bar.size, segments.overall)
         else blend(look.tints[0], look.theme.ink, 0.1)
     )
 
