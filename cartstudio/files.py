@@ -32,9 +32,9 @@ def replacing(
         yield path
         return
     refuse_own_input(path, inputs)
-    real = Path(os.path.realpath(path))  # Write through a link, not over it.
     try:
         _refuse_if_unwritable(path)
+        real = Path(os.path.realpath(path))  # Write through a link, not over it.
         clear_stale_drafts(real.parent)
         with draft_for(real) as (draft, usual_mode):
             yield draft
@@ -58,18 +58,19 @@ def check_writable(path: Path) -> None:
 
 
 def _refuse_if_unwritable(path: Path) -> None:
-    real = Path(os.path.realpath(path))
-    if reason := _why_unwritable(path, real):
+    if reason := _why_unwritable(path):
         raise CartStudioError(reason)
+    real = Path(os.path.realpath(path))
     if _ON_WINDOWS and real.exists():
         real.rename(real)  # This changes nothing, and fails if another program holds the file.
 
 
-def _why_unwritable(path: Path, real: Path) -> Message | None:
+def _why_unwritable(path: Path) -> Message | None:
     if _ON_WINDOWS and _DEVICE_NAME.fullmatch(path.name):
         return message("files.device_name", name=path.name)
     if _ON_WINDOWS and (sign := re.search(r'[<>:"|?*]', path.name)):
         return message("files.sign_in_name", name=path.name, sign=sign[0])
+    real = Path(os.path.realpath(path))  # Windows fails at this for the names above.
     if not real.parent.is_dir():
         return message("files.no_folder", name=path.name, folder=str(path.parent))
     if real.is_dir():
