@@ -73,6 +73,7 @@ def pytest_addoption(parser):
 
 def pytest_collection_finish():
     gc.freeze()  # The libraries' objects are never garbage, so no collection need visit them.
+    gc.set_threshold(20_000)
 
 
 def pytest_configure(config):

@@ -1,6 +1,7 @@
 """All text for the user passes through the catalogue, whole, with the facts that it needs."""
 
 import ast
+from functools import cache
 from string import Formatter
 
 import pytest
@@ -26,10 +27,11 @@ def places_by_kind():
     }
 
 
+@cache
 def nodes():
-    for path, (tree, _) in modules().items():
-        for node in ast.walk(tree):
-            yield path, node
+    """The calls and constants of every module."""
+    found = ((path, node) for path, (tree, _) in modules().items() for node in ast.walk(tree))
+    return [(path, node) for path, node in found if isinstance(node, ast.Call | ast.Constant)]
 
 
 def test_no_text_bypasses_the_catalogue():
