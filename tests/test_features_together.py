@@ -155,7 +155,7 @@ def random_project(path, random, outcome, method):
         project = edited_at_random(project, random)
     if outcome == "a time":
         project = project.with_new_horizon(one_of(7.5, 12.0))
-    if project.tree.outcome.can_flag(project.looking_for):
+    if project.tree.outcome.why_no_cut_off(project.looking_for) is None:
         by_share = (CutOff("share", 0.3), CutOff("recall", 0.8), CutOff("chance", 0.5))
         cut_offs = (*by_share, CutOff("rows", 40), CutOff("profit", 0, 10, 4))
         ways = project.tree.outcome.flagging_type.ways

@@ -24,7 +24,7 @@ ALLOWED = {
 }
 
 _KINDS_OWN_CLASS = re.compile(
-    r"\b(Class|Effect|Mean|Number|Ordered|Scale|Survival|Event)(Value|Score|Words|Look|Outcome)\b"
+    r"\b(Class|ClassNode|Derived|Effect|Mean|Number|Ordered|Scale|Survival|Event)(Value|Score|Words|Look|Outcome)\b"
     r"|\b(Residuals|RankedRows|ScoredRows|UnseenArms|(Log|Squared)Loss)\b"
     r"|\b(Classification|Effect|Regression)Engine\b"
 )

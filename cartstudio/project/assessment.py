@@ -143,7 +143,7 @@ class Assessment:
 
     @property
     def _can_flag(self) -> bool:
-        return self.tree.outcome.can_flag(self.segments.wanted)
+        return self.tree.outcome.why_no_cut_off(self.segments.wanted) is None
 
     @property
     def value_column(self) -> str | None:

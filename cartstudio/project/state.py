@@ -8,6 +8,7 @@ from cartstudio.data.checks.row_nouns import RowNoun, hinted_noun
 from cartstudio.data.preparing.identity import identity_of, new_names
 from cartstudio.data.preparing.replaying import raw_readings
 from cartstudio.data.table import Table
+from cartstudio.errors import CartStudioError
 from cartstudio.messages import message
 from cartstudio.progress import Progress
 from cartstudio.project.assessment import Assessment
@@ -104,7 +105,8 @@ class Project:
         project = self
         if cut_off is not None:
             project = self.ranked()
-            self.tree.outcome.check_cut_off(project.looking_for)
+            if reason := self.tree.outcome.why_no_cut_off(project.looking_for):
+                raise CartStudioError(reason)
             self.tree.outcome.flagging_type.check(cut_off)
             cut_off = project._with_values_found(cut_off)
         return project._with_marks(cut_off, self.segment_names)

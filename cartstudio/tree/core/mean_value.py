@@ -21,6 +21,7 @@ LEVELS = (0.1, 0.25, 0.5, 0.75, 0.9)
 _DIGITS_OF_SPREAD = 3  # A value is shown to this many digits of the target's own spread.
 _ROWS_OF_PARENT = 2
 _YEARS = (1500, 2200)
+MOMENTS = ("weight", "mean", "squares")  # A project file keeps them under these names.
 _SAME_MEAN = 1e-4  # Means within this many standard deviations differ only by rounding.
 
 
@@ -120,10 +121,7 @@ class MeanValue(NodeValue):
         return np.asarray(np.sign(self.prediction - self.prediction[node]))
 
     def disagreeing(self, one: Floats, other: Floats) -> Ints:
-        """Find the places where the two predictions differ, with the widest gaps first."""
-        gaps = np.abs(one - other)
-        places = np.flatnonzero(gaps > _SAME_MEAN * math.sqrt(self.variance[0]))
-        return places[np.argsort(-gaps[places], kind="stable")]
+        return widest_gaps(one, other, _SAME_MEAN * math.sqrt(self.variance[0]))
 
     def is_pure(self, node: int) -> bool:
         return bool(self.risk[node] == 0)
@@ -151,6 +149,19 @@ class MeanValue(NodeValue):
     @cached_property
     def weighing(self) -> Weighing:
         return None if np.array_equal(self.weight, self.rows) else "weights"
+
+
+def widest_gaps(one: Floats, other: Floats, tolerance: float) -> Ints:
+    """Find the places where the two predictions differ, with the widest gaps first."""
+    gaps = np.abs(one - other)
+    places = np.flatnonzero(gaps > tolerance)
+    return places[np.argsort(-gaps[places], kind="stable")]
+
+
+def can_be_moments(moments: Floats, rows: Ints) -> bool:
+    """Whether figures from a file can be the moments of nodes with so many rows."""
+    weights, _means, squares = moments.T
+    return bool((np.sign(weights) == (rows > 0)).all() and (squares >= 0).all())
 
 
 def _places(values: Floats, spread: float) -> Ints:

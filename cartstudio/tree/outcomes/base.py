@@ -31,6 +31,8 @@ from cartstudio.tree.evaluation.unseen import Unseen
 from cartstudio.tree.explain.cells import Cells
 from cartstudio.tree.explain.cut_off import Flagging
 
+FEWEST_SURPRISES = 3  # If as many are expected, none turn up once in 20 times.
+
 
 class Headings(NamedTuple):
     """The names of a segment's figures in data. They are the same in every language."""
@@ -86,9 +88,9 @@ class Outcome(ABC):
         """The part of `prepared` that each fold must repeat on its own training rows."""
         return data
 
-    @abstractmethod
     def is_unknown(self, truth: "pd.Series[Any]", classes: Ints) -> Flags:
         """Marks the rows whose answer is no blank, but one that the tree can never give."""
+        return np.zeros(len(classes), bool)
 
     @abstractmethod
     def as_column(self, class_names: tuple[str, ...]) -> Column:
@@ -98,7 +100,7 @@ class Outcome(ABC):
         """What a plot shows of each of these rows, in the terms of `as_column`."""
         return data.truth.take(rows)
 
-    # What the user may ask for. Each raises an error that says why not.
+    # What the user may ask for
 
     @abstractmethod
     def check_settings(self, settings: Settings) -> None:
@@ -111,17 +113,13 @@ class Outcome(ABC):
             return False
         return True
 
-    def can_flag(self, wanted: int | None) -> bool:
-        """Whether a cut-off has anything to flag. If not, it rests."""
-        return wanted is not None
-
     def check_edited(self, tree: Tree) -> None:
         """Refuses a tree that an edit has left with a leaf that can say nothing."""
         return
 
     @abstractmethod
-    def check_cut_off(self, wanted: int | None) -> None:
-        """Refuses a cut-off that has nothing to flag."""
+    def why_no_cut_off(self, wanted: int | None) -> Message | None:
+        """Says why a cut-off has nothing to flag, if so. One that is already set then rests."""
 
     @abstractmethod
     def class_wanted(self, label: object) -> int:

@@ -8,7 +8,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cartstudio.data.limits import MOST_CLASSES
-from cartstudio.errors import CartStudioError
 from cartstudio.messages import Message, message
 from cartstudio.tree.core.columns import Column, texts_at
 from cartstudio.tree.core.dataset import Dataset
@@ -24,9 +23,7 @@ from cartstudio.tree.engines.classification import ClassificationEngine
 from cartstudio.tree.evaluation.class_scores import ClassScore
 from cartstudio.tree.evaluation.figures import ScoredRows
 from cartstudio.tree.explain.cells import Cells
-from cartstudio.tree.outcomes.base import Headings, Outcome
-
-_FEWEST_SURPRISES = 3  # if as many are expected, none turn up once in 20 times
+from cartstudio.tree.outcomes.base import FEWEST_SURPRISES, Headings, Outcome
 
 
 class ClassOutcome(Outcome):
@@ -48,11 +45,10 @@ class ClassOutcome(Outcome):
     def check_settings(self, settings: Settings) -> None:
         """Every setting has a meaning for classes."""
 
-    def check_cut_off(self, wanted: int | None) -> None:
+    def why_no_cut_off(self, wanted: int | None) -> Message | None:
         if wanted is None:
-            raise CartStudioError(
-                message("settings.cut_off_without_class", target=self.target.name)
-            )
+            return message("settings.cut_off_without_class", target=self.target.name)
+        return None
 
     def class_wanted(self, label: object) -> int:
         return self.target.number_of(label)
@@ -115,7 +111,7 @@ class ClassOutcome(Outcome):
         if only == NO_CLASS:
             return False
         chances = tree.class_value.shares(np.arange(tree.size))[reached, int(only)]
-        return bool((1 - chances).sum() >= _FEWEST_SURPRISES)
+        return bool((1 - chances).sum() >= FEWEST_SURPRISES)
 
     @property
     def is_sound(self) -> bool:

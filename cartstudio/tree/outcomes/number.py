@@ -5,16 +5,20 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from cartstudio.errors import CartStudioError
 from cartstudio.messages import Message, message
 from cartstudio.notices import Notice
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.dataset import Dataset
-from cartstudio.tree.core.kernels.moments import SQUARES, WEIGHT
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
-from cartstudio.tree.core.mean_value import LEVELS, MeanValue, quantiles_by_node
+from cartstudio.tree.core.mean_value import (
+    LEVELS,
+    MOMENTS,
+    MeanValue,
+    can_be_moments,
+    quantiles_by_node,
+)
 from cartstudio.tree.core.node_value import NodeValue
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
@@ -47,7 +51,7 @@ class NumberOutcome(Outcome):
     # Not translated: these are headings.
     headings = Headings("mean", "average", "total so far")
     nothing_to_split = message("editing.one_value")
-    saved_names = ("weight", "mean", "squares", *(f"quantile_{each * 100:.0f}" for each in LEVELS))
+    saved_names = (*MOMENTS, *(f"quantile_{each * 100:.0f}" for each in LEVELS))
 
     @property
     def column(self) -> Column:
@@ -57,10 +61,6 @@ class NumberOutcome(Outcome):
     def numbers(self, responses: Floats) -> Floats:
         return np.asarray(responses[0])
 
-    def is_unknown(self, truth: "pd.Series[Any]", classes: Ints) -> Flags:
-        """Whatever is no number counts as a blank."""
-        return np.zeros(len(classes), bool)
-
     def as_column(self, class_names: tuple[str, ...]) -> Column:
         return self.column
 
@@ -69,8 +69,8 @@ class NumberOutcome(Outcome):
             kind = _FOR_CLASSES_ONLY[setting]
             raise CartStudioError(message(kind, target=self.target.name, method=settings.method))
 
-    def check_cut_off(self, wanted: int | None) -> None:
-        raise CartStudioError(message("settings.cut_off_for_a_number", target=self.target.name))
+    def why_no_cut_off(self, wanted: int | None) -> Message:
+        return message("settings.cut_off_for_a_number", target=self.target.name)
 
     def class_wanted(self, label: object) -> int:
         raise CartStudioError(message("targets.nothing_to_look_for", target=self.target.name))
@@ -154,9 +154,8 @@ class NumberOutcome(Outcome):
         return np.hstack([tree.mean_value.moments, quantiles])
 
     def restored(self, tree: Tree, saved: Floats) -> Tree | None:
-        moments, quantiles = np.hsplit(saved, [len(self.saved_names) - len(LEVELS)])
-        are_spreads = (moments[:, SQUARES] >= 0).all() and (np.diff(quantiles) >= 0).all()
-        if not are_spreads or (np.sign(moments[:, WEIGHT]) != (tree.rows > 0)).any():
+        moments, quantiles = np.hsplit(saved, [len(MOMENTS)])
+        if not (can_be_moments(moments, tree.rows) and (np.diff(quantiles) >= 0).all()):
             return None
         return replace(tree, moments=moments, quantiles=quantiles)
 

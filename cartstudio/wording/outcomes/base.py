@@ -19,7 +19,7 @@ from cartstudio.tree.evaluation.unseen import Lead
 from cartstudio.tree.explain.cut_off import Flagging
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording.basis import Where
-from cartstudio.wording.catalogue import _
+from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.charts import Chart, Scale
 from cartstudio.wording.names import ROW_WORDS, RowWords
 from cartstudio.wording.numbers import percent, signed
@@ -45,6 +45,10 @@ class OutcomeWords(ABC):
     def counted(self, node: int) -> str:
         """The node's rows, as the project calls them: `120 customers`."""
         return self._row_words.counted(self.tree.rows[node])
+
+    @property
+    def _is_weighed(self) -> bool:
+        return self.tree.node_value.weighing is not None
 
     def own_choices(self, setting: str) -> dict[str | None, str]:
         """The choices of a setting that go by another name for this kind of outcome."""
@@ -153,9 +157,9 @@ class OutcomeWords(ABC):
 
     # Boxes in the picture of the tree
 
-    @abstractmethod
     def box_title(self, leaf: int, focus: int | None) -> str:
         """The first line in the classic box of a leaf that has rows."""
+        return self.label(leaf)
 
     @abstractmethod
     def box_footer(self, node: int, focus: int | None) -> str:
@@ -236,9 +240,9 @@ class OutcomeWords(ABC):
     def trend(self, is_up: bool) -> str:
         """The mark beside a measure that has changed."""
 
-    @abstractmethod
     def answered(self, rows: int) -> str:
         """The sentence that says how many rows of a file were given an answer."""
+        return ngettext("Predicted {count} row.", "Predicted {count} rows.", rows)
 
     @abstractmethod
     def score_on_file(self, score: Score) -> str:
@@ -250,9 +254,10 @@ class OutcomeWords(ABC):
 
     # Splits
 
-    @abstractmethod
     def gain(self, node: int, gain: float) -> str:
         """A test's gain as people quote it: the drop in impurity, or the share of the error."""
+        share = max(gain, 0) / (self.tree.node_value.risk[node] or 1)
+        return percent(share, 1 if share >= 0.01 else 2)
 
     @abstractmethod
     def arithmetic(self, node: int, settings: Settings, beside: Tree | None = None) -> list[str]:

@@ -8,6 +8,13 @@ from cartstudio.tree.evaluation.scores import Score
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import in_sentence
 from cartstudio.wording.names import target_name
+from cartstudio.wording.numbers import fine_percent, percent
+
+
+def unlike_percents(*shares: float) -> list[str]:
+    """Shares that would read alike as whole percentages get decimals."""
+    written = percent if len(set(map(percent, shares))) > 1 else fine_percent
+    return list(map(written, shares))
 
 
 class Headlines(ABC):

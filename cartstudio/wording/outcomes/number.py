@@ -115,9 +115,6 @@ class NumberWords(OutcomeWords):
     def would_be(self, leaf: int, focus: int | None) -> str:
         return _("about {number}", number=self.answer(leaf))
 
-    def box_title(self, leaf: int, focus: int | None) -> str:
-        return self.answer(leaf)
-
     def box_footer(self, node: int, focus: int | None) -> str:
         rows = self.counted(node)
         return rows if self.tree.is_leaf[node] else f"{self.answer(node)} · {rows}"
@@ -158,9 +155,6 @@ class NumberWords(OutcomeWords):
     def trend(self, is_up: bool) -> str:
         return _("average up") if is_up else _("average down")
 
-    def answered(self, rows: int) -> str:
-        return ngettext("Predicted {count} row.", "Predicted {count} rows.", rows)
-
     def score_on_file(self, score: Score) -> str:
         assert isinstance(score, NumberScore)
         return ngettext(
@@ -193,10 +187,6 @@ class NumberWords(OutcomeWords):
             closer=closer,
             further=further,
         )
-
-    def gain(self, node: int, gain: float) -> str:
-        share = max(gain, 0) / (self.tree.mean_value.risk[node] or 1)
-        return percent(share, 1 if share >= 0.01 else 2)
 
     def arithmetic(self, node: int, settings: Settings, beside: Tree | None = None) -> list[str]:
         tree = self.tree
@@ -319,10 +309,6 @@ class NumberWords(OutcomeWords):
         if score.explained is None:
             return error, ""
         return error, _("R² was {share}.", share=decimal(score.explained, 2))
-
-    @property
-    def _is_weighed(self) -> bool:
-        return self.tree.mean_value.weighing is not None
 
 
 class NumberHeadlines(Headlines):

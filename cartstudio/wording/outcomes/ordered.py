@@ -17,12 +17,12 @@ from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.charts import Scale
 from cartstudio.wording.lists import answer, listing, quoted
-from cartstudio.wording.numbers import decimal, fine_percent, percent
+from cartstudio.wording.numbers import decimal, percent
 from cartstudio.wording.outcomes import arithmetic as sums
 from cartstudio.wording.outcomes.base import MethodTerms
 from cartstudio.wording.outcomes.classes.nodes import as_a_name
 from cartstudio.wording.outcomes.classes.words import ClassWords
-from cartstudio.wording.outcomes.headlines import Headlines
+from cartstudio.wording.outcomes.headlines import Headlines, unlike_percents
 from cartstudio.wording.values import class_label, share_of_class, sought_in_words
 
 _MOST_OFF_SCALE = 2
@@ -226,13 +226,13 @@ class OrderedHeadlines(Headlines):
             )
         told = self._risen_most(node) if self.focus is None else self.focus
         shares = [float(self.value.share_of(told, at)) for at in (node, 0)]
-        written = percent if len(set(map(percent, shares))) > 1 else fine_percent
+        share, of_all = unlike_percents(*shares)
         return _(
             "{column} is {answer} in {share} of cases where {conditions}, against {overall} "
             "overall",
             answer=self._sought(told),
-            share=written(shares[0]),
-            overall=written(shares[1]),
+            share=share,
+            overall=of_all,
             **places,
         )
 

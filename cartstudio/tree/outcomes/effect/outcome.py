@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from cartstudio.data import hints
 from cartstudio.data.values.spelling import heading_words
@@ -14,8 +13,8 @@ from cartstudio.messages import Message, message
 from cartstudio.notices import Notice
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.dataset import Dataset
-from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
-from cartstudio.tree.core.mean_value import MeanValue
+from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.mean_value import MOMENTS, MeanValue, can_be_moments
 from cartstudio.tree.core.node_value import NodeValue
 from cartstudio.tree.core.settings import Aim, Settings
 from cartstudio.tree.core.tree import Tree
@@ -42,7 +41,6 @@ from cartstudio.tree.outcomes.number import NumberOutcome
 
 _FEWEST_IN_ALL = 5  # Each arm of the whole table needs this many rows.
 _FEWEST_LIKE_OUTCOMES = 10
-_MOMENTS = ("weight", "mean", "squares")
 
 
 class EffectOutcome(Outcome):
@@ -55,7 +53,7 @@ class EffectOutcome(Outcome):
     headings = Headings("difference", "difference", "")
     nothing_to_split = message("treatment.nothing_to_split")
     saved_names = (
-        *_MOMENTS,
+        *MOMENTS,
         *(
             f"{half}_{arm}_{figure}"
             for half in ("choosing", "measuring")
@@ -72,9 +70,6 @@ class EffectOutcome(Outcome):
     def numbers(self, responses: Floats) -> Floats:
         """These stand in until the data is `prepared`."""
         return np.asarray(responses[0])
-
-    def is_unknown(self, truth: "pd.Series[Any]", classes: Ints) -> Flags:
-        return np.zeros(len(classes), bool)
 
     def as_column(self, class_names: tuple[str, ...]) -> Column:
         return self.column if self.target.event is None else Column(self.target.name, "number")
@@ -100,12 +95,9 @@ class EffectOutcome(Outcome):
         if settings.method != "cart" or settings.needs_classes:
             raise CartStudioError(message("treatment.plain_cart_only"))
 
-    def can_flag(self, wanted: int | None) -> bool:
-        return self.target.confounder is None
-
-    def check_cut_off(self, wanted: int | None) -> None:
-        if column := self.target.confounder:
-            raise CartStudioError(message("treatment.no_cut_off", column=column))
+    def why_no_cut_off(self, wanted: int | None) -> Message | None:
+        column = self.target.confounder
+        return message("treatment.no_cut_off", column=column) if column else None
 
     def check_edited(self, tree: Tree) -> None:
         if (~effect_value(tree).is_measured & (tree.rows > 0)).any():
@@ -191,11 +183,10 @@ class EffectOutcome(Outcome):
         return np.hstack([tree.mean_value.moments, figures.T])
 
     def restored(self, tree: Tree, saved: Floats) -> Tree | None:
-        moments, statistics = np.hsplit(saved, [len(_MOMENTS)])
+        moments, statistics = np.hsplit(saved, [len(MOMENTS)])
         tree = replace(tree, moments=moments, statistics=statistics)
         amounts = [np.delete(each.figures, FIGURES.index("mean"), 0) for each in halves_of(tree)]
-        has_weights = (np.sign(moments[:, 0]) == (tree.rows > 0)).all()
-        return tree if has_weights and np.min(amounts) >= 0 and moments[:, 2].min() >= 0 else None
+        return tree if can_be_moments(moments, tree.rows) and np.min(amounts) >= 0 else None
 
     @property
     def is_sound(self) -> bool:

@@ -7,17 +7,18 @@ from functools import cached_property
 import numpy as np
 
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
-from cartstudio.tree.core.mean_value import MeanValue
-from cartstudio.tree.core.node_value import Estimate, NodeValue, Weighing
+from cartstudio.tree.core.mean_value import MeanValue, widest_gaps
+from cartstudio.tree.core.node_value import Estimate
 from cartstudio.tree.core.target import Target
 from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.outcomes.derived_value import DerivedValue
 from cartstudio.tree.outcomes.effect.arms import CONTROL, FIGURES, TREATED, Arms, Range
 
 _SAME = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
-class EffectValue(NodeValue):
+class EffectValue(DerivedValue):
     """The root's figures are of all its rows, as nobody chose it. The rest are of one half."""
 
     target: Target
@@ -25,7 +26,7 @@ class EffectValue(NodeValue):
     rows: Ints
     choosing: Arms
     measuring: Arms
-    grown: MeanValue  # These are the moments of the transformed outcome, which no view may show.
+    grown: MeanValue
 
     has_total = False
 
@@ -62,14 +63,6 @@ class EffectValue(NodeValue):
     def prediction(self) -> Floats:
         return self.arms.difference
 
-    @property
-    def weight(self) -> Floats:
-        return self.grown.weight
-
-    @property
-    def weighing(self) -> Weighing:
-        return self.grown.weighing
-
     def measure(self, nodes: Ints, wanted: int | None = None) -> Floats:
         return self.prediction[nodes]
 
@@ -100,9 +93,7 @@ class EffectValue(NodeValue):
         return np.asarray(np.sign(self.prediction - self.prediction[node]))
 
     def disagreeing(self, one: Floats, other: Floats) -> Ints:
-        gaps = np.abs(one - other)
-        places = np.flatnonzero(gaps > _SAME * self.deviation)
-        return places[np.argsort(-gaps[places], kind="stable")]
+        return widest_gaps(one, other, _SAME * self.deviation)
 
     @cached_property
     def deviation(self) -> float:
@@ -114,24 +105,6 @@ class EffectValue(NodeValue):
     def quantiles(self) -> Floats:
         """Only the arms' means are kept, which give an axis of the outcome its span."""
         return np.sort(self.arms.means.T)
-
-    @property
-    def risk(self) -> Floats:
-        return self.grown.risk
-
-    @property
-    def deviance(self) -> Floats:
-        return self.risk
-
-    def errors(self) -> Floats:
-        return self.risk
-
-    @property
-    def whole_error(self) -> float:
-        return self.grown.whole_error
-
-    def is_pure(self, node: int) -> bool:
-        return self.grown.is_pure(node)
 
 
 def halves_of(tree: Tree) -> tuple[Arms, Arms]:

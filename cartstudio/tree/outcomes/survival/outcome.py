@@ -6,7 +6,6 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-import pandas as pd
 
 from cartstudio.errors import CartStudioError
 from cartstudio.messages import Message, message
@@ -15,9 +14,8 @@ from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.follow_up import MOST_TIMES, refuse_negative
 from cartstudio.tree.core.intervals import design_effect
-from cartstudio.tree.core.kernels.moments import SQUARES, WEIGHT
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
-from cartstudio.tree.core.mean_value import MeanValue
+from cartstudio.tree.core.mean_value import MOMENTS, MeanValue, can_be_moments
 from cartstudio.tree.core.node_value import NodeValue
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import LARGEST_OUTCOME, Target
@@ -27,7 +25,7 @@ from cartstudio.tree.drift.sample import Sample
 from cartstudio.tree.drift.segments import OutcomeChanges
 from cartstudio.tree.engines.regression import RegressionEngine
 from cartstudio.tree.explain.cells import Cells
-from cartstudio.tree.outcomes.base import Headings, Outcome
+from cartstudio.tree.outcomes.base import FEWEST_SURPRISES, Headings, Outcome
 from cartstudio.tree.outcomes.survival.acting import EventFlagging
 from cartstudio.tree.outcomes.survival.changes import survival_changes
 from cartstudio.tree.outcomes.survival.kaplan_meier import Curves, FollowUp, rank_scores
@@ -39,9 +37,7 @@ from cartstudio.tree.outcomes.survival.value import (
     with_rounded_medians,
 )
 
-_MOMENTS = ("weight", "mean", "squares")
 _LATEST: "WeakKeyDictionary[Dataset, tuple[list[Any], list[Curves]]]" = WeakKeyDictionary()
-_FEWEST_SURPRISES = 3  # If as many events are expected, none turn up once in 20 times.
 
 
 class SurvivalOutcome(Outcome):
@@ -59,7 +55,7 @@ class SurvivalOutcome(Outcome):
         super().__init__(target)
         places = range(len(target.times))
         curves = (f"{figure}_{at}" for figure in ("share", "worth") for at in places)
-        self.saved_names = (*_MOMENTS, *MEDIANS, *curves)
+        self.saved_names = (*MOMENTS, *MEDIANS, *curves)
 
     @property
     def horizon(self) -> float:
@@ -81,9 +77,6 @@ class SurvivalOutcome(Outcome):
         scores = rank_scores(FollowUp.of(data, rows), *data.responses)
         return replace(data, outcomes=scores)
 
-    def is_unknown(self, truth: "pd.Series[Any]", classes: Ints) -> Flags:
-        return np.zeros(len(classes), bool)
-
     def as_column(self, class_names: tuple[str, ...]) -> Column:
         return Column(self.target.name, "number", is_whole=True, is_flag=True)
 
@@ -99,10 +92,7 @@ class SurvivalOutcome(Outcome):
         if setting := settings.needs_classes:
             raise CartStudioError(message("settings.not_for_an_event", setting=setting))
 
-    def can_flag(self, wanted: int | None) -> bool:
-        return True
-
-    def check_cut_off(self, wanted: int | None) -> None:
+    def why_no_cut_off(self, wanted: int | None) -> None:
         """Any tree has a chance by the horizon to flag its rows by."""
 
     def class_wanted(self, label: object) -> int:
@@ -117,7 +107,7 @@ class SurvivalOutcome(Outcome):
         rows = cells.counts[:, 0]
         levels = _curves_of_cells(data, cells, self.target.times) if rows[-1] else []
         statistics = statistics_of(levels, rows, target, 1.0)
-        moments = np.pad(cells.totals.astype(np.float64), ((0, 0), (0, len(_MOMENTS) - 1)))
+        moments = np.pad(cells.totals.astype(np.float64), ((0, 0), (0, len(MOMENTS) - 1)))
         sizes = MeanValue(tree.mean_value.column, cells.parent, rows, moments, None)
         return SurvivalValue(target, sizes, statistics, rows)
 
@@ -187,7 +177,7 @@ class SurvivalOutcome(Outcome):
         return None
 
     def expects_others(self, tree: Tree, reached: Ints, only: float) -> bool:
-        return bool(self.answers(tree)[reached].sum() >= _FEWEST_SURPRISES)
+        return bool(self.answers(tree)[reached].sum() >= FEWEST_SURPRISES)
 
     def remainder(self, tree: Tree, newer: Sample, reached: Ints, is_left: Flags) -> Sample | None:
         """A curve cannot be subtracted, so training's rows are taken off only if they are a run."""
@@ -196,16 +186,15 @@ class SurvivalOutcome(Outcome):
 
     def saved(self, tree: Tree) -> Floats:
         """The trees of folds have no curves, and need none."""
-        blank = np.zeros((tree.size, len(self.saved_names) - len(_MOMENTS)))
+        blank = np.zeros((tree.size, len(self.saved_names) - len(MOMENTS)))
         statistics = blank if tree.statistics is None else tree.statistics
         return np.hstack([tree.mean_value.moments, statistics])
 
     def restored(self, tree: Tree, saved: Floats) -> Tree | None:
-        moments, statistics = np.hsplit(saved, [len(_MOMENTS)])
+        moments, statistics = np.hsplit(saved, [len(MOMENTS)])
         shares, worth = np.hsplit(statistics[:, len(MEDIANS) :], 2)
         are_curves = (np.diff(shares, prepend=0, append=1) >= 0).all() and (worth >= 0).all()
-        has_weights = (np.sign(moments[:, WEIGHT]) == (tree.rows > 0)).all()
-        if not (are_curves and has_weights and (moments[:, SQUARES] >= 0).all()):
+        if not (are_curves and can_be_moments(moments, tree.rows)):
             return None
         return replace(tree, moments=moments, statistics=statistics)
 

@@ -8,10 +8,11 @@ import numpy as np
 
 from cartstudio.tree.core.intervals import wilson_interval
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
-from cartstudio.tree.core.mean_value import MeanValue
-from cartstudio.tree.core.node_value import Estimate, NodeValue, Weighing
+from cartstudio.tree.core.mean_value import MeanValue, widest_gaps
+from cartstudio.tree.core.node_value import Estimate
 from cartstudio.tree.core.optimism import optimism
 from cartstudio.tree.core.target import Target
+from cartstudio.tree.outcomes.derived_value import DerivedValue
 from cartstudio.tree.outcomes.survival.kaplan_meier import Curves
 
 MEDIANS = ("median", "median_low", "median_high")
@@ -54,11 +55,11 @@ def rounded_times(medians: Floats) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class SurvivalValue(NodeValue):
+class SurvivalValue(DerivedValue):
     """A node predicts its share at the horizon. Its losses are those of its rank scores."""
 
     target: Target
-    scores: MeanValue
+    grown: MeanValue
     own_statistics: Floats | None  # The trees of folds have none.
     rows: Ints
 
@@ -66,7 +67,7 @@ class SurvivalValue(NodeValue):
     def _statistics(self) -> list[Floats]:
         """A node predicts from its own rows or, if it has none, from its parent's."""
         assert self.own_statistics is not None
-        source = np.where(self.rows > 0, np.arange(len(self.rows)), self.scores.parent)
+        source = np.where(self.rows > 0, np.arange(len(self.rows)), self.grown.parent)
         own = self.own_statistics if self.rows.all() else self.own_statistics[source]
         return np.hsplit(own, [len(MEDIANS), len(MEDIANS) + len(self.target.times)])
 
@@ -113,7 +114,7 @@ class SurvivalValue(NodeValue):
         expected = shares
         if allows_for_luck:
             # A share's worth need not fall from a parent to its child, but its rows do.
-            own = self.scores
+            own = self.grown
             sizes = self.rows / own.design_effect
             variances = shares * (1 - shares) * sizes / np.maximum(rows, 1)
             expected = (shares - optimism(own.parent, sizes, shares, variances, own.columns)).clip(
@@ -178,32 +179,4 @@ class SurvivalValue(NodeValue):
         return np.asarray(np.sign(self.prediction - self.prediction[node]) * self.is_known)
 
     def disagreeing(self, one: Floats, other: Floats) -> Ints:
-        gaps = np.abs(one - other)
-        places = np.flatnonzero(gaps > 1e-9)
-        return places[np.argsort(-gaps[places], kind="stable")]
-
-    @property
-    def weight(self) -> Floats:
-        return self.scores.weight
-
-    @property
-    def weighing(self) -> Weighing:
-        return self.scores.weighing
-
-    @property
-    def risk(self) -> Floats:
-        return self.scores.risk
-
-    @property
-    def deviance(self) -> Floats:
-        return self.risk
-
-    def errors(self) -> Floats:
-        return self.risk
-
-    @property
-    def whole_error(self) -> float:
-        return self.scores.whole_error
-
-    def is_pure(self, node: int) -> bool:
-        return self.scores.is_pure(node)
+        return widest_gaps(one, other, 1e-9)

@@ -10,8 +10,8 @@ from cartstudio.tree.evaluation.scores import TOP_SHARE, Score
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.lists import answer, in_sentence, listing, named, one_word, quoted
 from cartstudio.wording.names import column_name, target_name
-from cartstudio.wording.numbers import fine_percent, percent
-from cartstudio.wording.outcomes.headlines import Headlines
+from cartstudio.wording.numbers import percent
+from cartstudio.wording.outcomes.headlines import Headlines, unlike_percents
 from cartstudio.wording.values import (
     asks_yes_or_no,
     class_label,
@@ -88,8 +88,7 @@ class ClassHeadlines(Headlines):
     def contrast(self, node: int, conditions: str) -> str:
         told = self._told(node)
         shares = self.value.shares(node)[told], self.value.shares(0)[told]
-        written = percent if len(set(map(percent, shares))) > 1 else fine_percent
-        share, overall = map(written, shares)
+        share, overall = unlike_percents(*shares)
         places = {"column": self.target, "conditions": conditions, "overall": overall}
         if self._is_event(told):
             return _(

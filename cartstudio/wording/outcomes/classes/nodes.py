@@ -237,10 +237,6 @@ class ClassNodeWords(OutcomeWords):
     def trend(self, is_up: bool) -> str:
         return _("rate up") if is_up else _("rate down")
 
-    @property
-    def _is_weighed(self) -> bool:
-        return self.tree.class_value.weighing is not None
-
     def _weighed(self, share: str) -> str:
         return weighed_share(share, self.tree.class_value.weighing)
 

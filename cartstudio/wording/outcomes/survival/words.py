@@ -135,9 +135,6 @@ class SurvivalWords(OutcomeWords):
     def would_be(self, leaf: int, focus: int | None) -> str:
         return self.answer(leaf)
 
-    def box_title(self, leaf: int, focus: int | None) -> str:
-        return self.label(leaf)
-
     def box_footer(self, node: int, focus: int | None) -> str:
         if self.tree.is_leaf[node]:
             return self._rows(node)
@@ -184,9 +181,6 @@ class SurvivalWords(OutcomeWords):
     def trend(self, is_up: bool) -> str:
         return _("rate up") if is_up else _("rate down")
 
-    def answered(self, rows: int) -> str:
-        return ngettext("Predicted {count} row.", "Predicted {count} rows.", rows)
-
     def score_on_file(self, score: Score) -> str:
         where = ngettext(
             "on the {count} with a true answer", "on the {count} with a true answer", score.rows
@@ -203,10 +197,6 @@ class SurvivalWords(OutcomeWords):
             better=better,
             worse=worse,
         )
-
-    def gain(self, node: int, gain: float) -> str:
-        share = max(gain, 0) / (self._value.risk[node] or 1)
-        return percent(share, 1 if share >= 0.01 else 2)
 
     def arithmetic(self, node: int, settings: Settings, beside: Tree | None = None) -> list[str]:
         tree = self.tree
