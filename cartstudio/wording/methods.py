@@ -10,7 +10,6 @@ from cartstudio.project.review import Review
 from cartstudio.project.screening import Screening
 from cartstudio.project.state import Project
 from cartstudio.tree.core.settings import Settings
-from cartstudio.tree.evaluation.class_scores import ClassScore
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.growing.evidence import EvidenceRule
@@ -344,8 +343,8 @@ def _results(project: Project, score: Score, where: str) -> Iterator[str]:
         )
         yield from result_sentences(screening)
     yield fit
-    if project.has_rows and isinstance(score, ClassScore) and score.auc is not None:
-        cells = figure_cells(Review.of(project, score.looking_for))
+    if project.has_rows and score.ranked_class is not None:
+        cells = figure_cells(Review.of(project, score.ranked_class))
         if "auc" in cells and (interval := cells["auc"][-1]):
             yield _("The 95% CI of the area under the curve was {range}.", range=interval)
 

@@ -119,6 +119,10 @@ class ClassScore(Score):
             theirs, own = (each.recall_at(wanted, TOP_SHARE) for each in tallies)
         return theirs, own
 
+    @property
+    def ranked_class(self) -> int | None:
+        return None if self.auc is None else self.looking_for
+
     def summary(self, by_class: Outcomes | None) -> dict[str, object]:
         auc = by_class.tally.mean_auc() if self.auc is None and by_class else self.auc
         return {"accuracy": self.right, "baseline": self.baseline, "at_cut_off": False, "auc": auc}

@@ -150,6 +150,11 @@ class Score(ABC):
     ) -> tuple[float, float]:
         """Score the folds' boosted answers and their trees by one share, where more is better."""
 
+    @property
+    def ranked_class(self) -> int | None:
+        """This is the class whose ranking the score gives an AUC for, if it gives one."""
+        return None
+
     @abstractmethod
     def summary(self, by_class: Outcomes | None) -> dict[str, object]:
         """Return the figures under their keys in JSON. The rows, if known, may fill in some."""
