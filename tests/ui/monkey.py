@@ -5,6 +5,7 @@ from collections import Counter
 
 from PySide6.QtCore import QEvent, QPoint
 from PySide6.QtGui import QAction, QContextMenuEvent
+from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -92,6 +93,9 @@ class Monkey:
 
     def answer(self, dialog):
         self.reached[type(dialog)] += 1
+        if isinstance(dialog, QPrintDialog):  # It is Qt's own, and could reach a real printer.
+            dialog.reject()
+            return
         if isinstance(dialog, QFileDialog):
             dialog.findChild(QLineEdit, "fileNameEdit").setText(str(self.path_for(dialog)))
             dialog.accept()
