@@ -31,6 +31,7 @@ _LEAKS: dict[str, Role] = {
     "checkup.during_follow_up": "aside",
     "checkup.matches_target": "predictor",
     "checkup.nearly_target": "predictor",
+    "checkup.term_of_target": "predictor",
     "checkup.telling_blanks": "predictor",
     "checkup.dates_leak": "predictor",
     "checkup.needed_leak": "predictor",

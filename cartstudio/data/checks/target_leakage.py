@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from cartstudio.data.cells import Floats, Indices, Mask
+from cartstudio.data.checks.formulas import terms_of_sum
 from cartstudio.data.checks.screening import (
     FEWEST_ROWS_TO_TELL,
     SAMPLE_ROWS,
@@ -45,6 +46,13 @@ def leaks_among(frame: pd.DataFrame, target: str, names: Sequence[str]) -> dict[
             is_open = column.dtype.kind in "iuf" and not found.get(names[at])
             if is_open and _unexplained(screen.values[at], some) < _LEEWAY * _NEARLY:
                 found[names[at]] = _number_leak(comparable(column), comparable(outcome))
+        free = [
+            at
+            for at, column in enumerate(columns)
+            if column.dtype.kind in "iuf" and not found.get(names[at])
+        ]
+        for term in terms_of_sum(screen.values[free], some):
+            found[names[free[term]]] = "checkup.term_of_target"
     leaks = {name: reason for name, reason in found.items() if reason}
     # The date of a status is as late as the status, and tells it when set against other dates.
     subjects = [set(heading_words(name).split()) for name in leaks]

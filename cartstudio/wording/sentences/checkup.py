@@ -97,6 +97,11 @@ SENTENCES: dict[str, Sentence] = {
         "{column} nearly gives {target} away, so check that it is known before the answer is.",
         target=named,
     ),
+    "term_of_target": Sentence(
+        "{target} can be worked out from {column} and other columns, so check that they are known "
+        "before the answer is.",
+        target=named,
+    ),
     "telling_blanks": Sentence(
         "{column} nearly gives {target} away by being blank or not, so check that it is known "
         "before the answer is.",

@@ -180,3 +180,16 @@ def test_no_ordinary_public_table_loses_a_column(shared):
             # Against the rest, a symptom that matches its disease in every row is a copy of it.
             one = frame.dropna().assign(y=classes == each)
             assert all(one.groupby(aside)["y"].nunique().max() == 1 for aside in roles_in(one))
+
+
+def test_the_parts_of_a_total_or_an_average_stay_but_are_questioned():
+    frame, random = noise()
+    low, high, third = random.gamma(4, 5, (3, len(frame))).round(1)
+    frame = frame.assign(low=low, high=low + high, third=np.where(frame["a"] > 1, np.nan, third))
+    for y, parts in (
+        ((low + high / 2).round(1), {"low", "high"}),
+        (high, {"low", "high"}),
+        (2 * low + high + third, {"low", "high", "third"}),
+        (low + high / 2 + random.normal(size=len(frame)), set()),  # These are merely very strong.
+    ):
+        assert set(decide_roles(frame.assign(y=y), "y").leaks) == parts
