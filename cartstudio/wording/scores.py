@@ -5,6 +5,7 @@ from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.cut_off import cut_off_label, flagging_phrases
 from cartstudio.wording.lists import listing, quoted
+from cartstudio.wording.names import column_name
 from cartstudio.wording.numbers import percent
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.steps import filter_text
@@ -57,7 +58,8 @@ def leak_warning(project: Project) -> str:
     """Return a warning to stand beside the score,
     if a column that gives the answer away spoils it.
     """
-    if not (names := [quoted(name, 30) for name in project.source.roles.leaks]):
+    names = [quoted(column_name(project.tree, name), 30) for name in project.source.roles.leaks]
+    if not names:
         return ""
     return ngettext(
         "{columns} may give the answer away",
