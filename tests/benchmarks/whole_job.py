@@ -1,6 +1,8 @@
 """A million rows, from the file to the classified file, against LightGBM and pandas."""
 
 import tempfile
+from copy import copy
+from dataclasses import replace
 from pathlib import Path
 
 import lightgbm
@@ -73,7 +75,8 @@ def _until_first_tree(recipe):
     def stop(_):
         raise FirstTree
 
+    unchecked = copy(recipe.table)  # The same table would keep its look-alikes from the last run.
     try:
-        grow_project(recipe, Progress(), stop)
+        grow_project(replace(recipe, table=unchecked), Progress(), stop)
     except FirstTree:
         return
