@@ -2,7 +2,8 @@
 
 A row is linked to its exact copies, and to the neighbours that come before a gap, where the next
 one is over twice as far. Each link has a chance of being a coincidence, and the links that stand
-are those that Benjamini and Hochberg's rule picks. Nothing depends on the order of the rows.
+are those that Benjamini and Hochberg's rule picks. None stands if linked rows tell no more of
+each other's class than their neighbours do. Nothing depends on the order of the rows.
 """
 
 from collections.abc import Sequence
@@ -18,6 +19,8 @@ from cartstudio.data.checks.screening import FEWEST_ROWS_TO_TELL
 
 _GAP = 2
 _FALSE_LINKS = 0.1  # The share of links that may be coincidences.
+_STANDARD_ERRORS = 2
+_MOST_EXCESS = 0.05  # A few large groups could give away more than this, and yet pass for chance.
 _NO_PAIRS = np.empty((2, 0), np.intp)
 
 # These only bound the time that the search takes.
@@ -25,6 +28,7 @@ _PROBES = 400
 _LARGE = 20_000
 _MOST_PAIRS = 8000**2
 _SMALLEST_BLOCK = 200
+_MOST_COMPARED = 2000
 
 
 def look_alikes(
@@ -46,7 +50,11 @@ def look_alikes(
         if not (may_be_near or are_copies(copies, sample, classes, 0.002)):
             return _NO_PAIRS
     pairs = _pairs(columns, is_category, rows, classes, may_be_near)
-    return _without_most_of_a_class(pairs, rows, classes) if pairs.size else pairs
+    if pairs.size:
+        pairs = _without_most_of_a_class(pairs, rows, classes)
+    if pairs.size and _are_coincidences(pairs, columns, is_category, rows, classes):
+        return _NO_PAIRS
+    return pairs
 
 
 def linked_groups(groups: Indices, pairs: Indices) -> NDArray[np.int64]:
@@ -182,3 +190,49 @@ def _without_most_of_a_class(pairs: Indices, rows: Indices, classes: Indices) ->
     cells, sizes = np.unique(groups[rows] * len(totals) + classes[rows], return_counts=True)
     is_most = (2 * sizes > totals[cells % len(totals)]) & (sizes > 1)
     return pairs[:, ~np.isin(groups[pairs[0]], cells[is_most] // len(totals))]
+
+
+def _are_coincidences(
+    pairs: Indices,
+    columns: Sequence[ByRow],
+    is_category: Sequence[bool],
+    rows: Indices,
+    classes: Indices,
+) -> bool:
+    """Tell whether linked rows differ in class as often as from the nearest rows of other groups.
+
+    Related columns of few values crowd rows together far more than independent ones would. Such
+    rows give nothing away, as a tree learns as much about them from their neighbours.
+    """
+    if len(rows) > _LARGE or are_copies(pairs, rows, classes, 0):
+        return False
+    groups = linked_groups(np.arange(len(classes)), pairs)[rows]
+    values = [column[rows] for column in columns]
+    _, row_of_point, point_of_row = np.unique(
+        row_keys(values), return_index=True, return_inverse=True
+    )
+    # A group has all the rows of its points, so its first point can stand for it.
+    group_of_point = groups[row_of_point]
+    points = np.sort(np.unique(group_of_point, return_index=True)[1])
+    points = points[np.bincount(groups)[group_of_point[points]] > 1][:_MOST_COMPARED]
+    space = Space.of(values, is_category, row_of_point)
+    neighbours = space.nearest(points, np.arange(len(space)))[0]
+    is_outside = group_of_point[neighbours] != group_of_point[points, None]
+    nearest = neighbours[np.arange(len(points)), is_outside.argmax(axis=1)]
+
+    own = _class_counts(groups, classes[rows])[group_of_point[points]]
+    other = _class_counts(point_of_row, classes[rows])[nearest]
+    sizes = own.sum(axis=1)
+    within = (own * (own - 1)).sum(axis=1) / (sizes * (sizes - 1))
+    beside = (own * other).sum(axis=1) / (sizes * other.sum(axis=1))
+    # A group weighs as much as its rows, as that is how far it could flatter a score.
+    excess = sizes * (within - beside)
+    bound = min(_STANDARD_ERRORS * float(np.linalg.norm(excess)), _MOST_EXCESS * len(rows))
+    return bool(is_outside.any(axis=1).all() and excess.sum() < bound)
+
+
+def _class_counts(sets: Indices, classes: Indices) -> Indices:
+    """Count the rows, by set and class."""
+    width = int(classes.max()) + 1
+    counts = np.bincount(sets * width + classes, minlength=(sets.max() + 1) * width)
+    return counts.reshape(-1, width)

@@ -83,6 +83,19 @@ def test_rows_that_coincide_on_few_values_are_not_linked(rows, levels):
     assert groups_of(pd.DataFrame(values, columns=list("abc")).assign(y=noise(rows)["y"])) is None
 
 
+def test_ties_on_related_columns_are_linked_only_once_rows_are_copied():
+    random = np.random.default_rng(0)
+    gifts = random.geometric(0.12, 1500)
+    mailings = gifts + random.integers(0, 8, 1500)
+    frame = pd.DataFrame({"gifts": gifts, "mailings": mailings, "rate": gifts / mailings})
+    frame["y"] = np.where(random.random(1500) < frame["rate"] ** 2, "yes", "no")
+    assert frame.duplicated(["gifts", "mailings"]).mean() > 0.8
+    assert groups_of(frame) is None
+    rare = frame[frame["gifts"] > 15]
+    groups = groups_of(pd.concat([frame, rare, rare]))
+    assert np.mean(groups[rare.index] == groups[-len(rare) :]) > 0.9
+
+
 def test_scattered_rows_are_seldom_linked():
     assert sum(groups_of(noise(500, seed)) is not None for seed in range(20)) <= 2
 
