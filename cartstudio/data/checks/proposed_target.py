@@ -38,6 +38,7 @@ def propose_targets(frame: pd.DataFrame, unlikely: Collection[str] = ()) -> list
     screen = Screen(list(columns.values()), fixed_sample(len(frame), 5 * SAMPLE_ROWS))
     added = added_by_classifying(columns)
     readings = readings_of(frame)
+    yes_or_no = [heading_words(name) for at, name in enumerate(columns) if screen.distinct[at] == 2]
     ranks = {}
     named = []
     numbers = []
@@ -73,6 +74,7 @@ def propose_targets(frame: pd.DataFrame, unlikely: Collection[str] = ()) -> list
             not is_background and last and (distinct == 2 or perhaps),
             not is_background and perhaps,
             not is_background,
+            not _qualifies(words, yes_or_no),
             last and (not quantity or bool(screen.whole[at])),
             is_amount,
             classes and (not quantity or distinct == 2),
@@ -85,3 +87,8 @@ def propose_targets(frame: pd.DataFrame, unlikely: Collection[str] = ()) -> list
     # People put the outcome at one end of their table or the other.
     of_each_sort = [*ranked[:1], *by_name[:2], *in_place[-1:], *in_place[:1], *numbers[-1:]]
     return list(dict.fromkeys([*of_each_sort, *ranked]))
+
+
+def _qualifies(words: str, others: Collection[str]) -> bool:
+    """Tell whether a heading only adds words to another, as "Replied last time" does."""
+    return any(other and other != words and f" {other} " in f" {words} " for other in others)

@@ -137,6 +137,7 @@ def test_reference_sets_have_no_findings_and_their_last_column_is_proposed(share
             {"kind": list("ab") * 10, "size": np.arange(20) / 3, "id": list(map(str, range(20)))},
             "kind",
         ),
+        ({"Wrote": [0, 1] * 10, "Wrote last time": [1, 0] * 10, "Km": np.arange(20) / 3}, "Wrote"),
         ({"sex": list("mf") * 10, "ill": [0, 1] * 10}, "ill"),
         ({"size": np.arange(20) / 3, "price": np.arange(20) / 7}, "price"),
         ({"price": np.arange(20) * 9, "pool": [0, 1] * 10, "area": np.arange(20) / 3}, "price"),
