@@ -288,9 +288,9 @@ class NumberWords(OutcomeWords):
     def training_fit(self, assessment: Assessment) -> str:
         return ngettext(
             "It explains {share} of the variation in the {count} row it was grown on, which "
-            "flatters it.",
+            "can flatter it.",
             "It explains {share} of the variation in the {count} rows it was grown on, which "
-            "flatters it.",
+            "can flatter it.",
             self.tree.rows[0],
             share=percent(training_explained(self.tree)),
         )

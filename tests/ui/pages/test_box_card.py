@@ -286,7 +286,7 @@ def test_an_edited_tree_shows_no_figure_or_chart_of_the_tree_before_it(birds):
     birds.option("Start from the root")
     check = birds.page("Check")
     assert "no score, because you edited it" in birds.texts(check)
-    assert "it was grown on, which flatters it" in birds.texts(check)
+    assert "it was grown on, which can flatter it" in birds.texts(check)
     assert (check.figures.isVisible(), check.check.isVisible()) == (False, True)
     birds.undo()
     assert check.figures.isVisible()

@@ -221,8 +221,8 @@ class ClassWords(ClassNodeWords):
 
     def training_fit(self, assessment: Assessment) -> str:
         return ngettext(
-            "{accuracy}: {share} right on the {count} row it was grown on, which flatters it.",
-            "{accuracy}: {share} right on the {count} rows it was grown on, which flatters it.",
+            "{accuracy}: {share} right on the {count} row it was grown on, which can flatter it.",
+            "{accuracy}: {share} right on the {count} rows it was grown on, which can flatter it.",
             self.tree.rows[0],
             accuracy=_("Training accuracy at the cut-off")
             if assessment.flagging

@@ -274,9 +274,9 @@ class SurvivalWords(OutcomeWords):
     def training_fit(self, assessment: Assessment) -> str:
         return ngettext(
             "Its shares and median times are those of the {count} row it was grown on, which "
-            "flatters it.",
+            "can flatter it.",
             "Its shares and median times are those of the {count} rows it was grown on, which "
-            "flatters it.",
+            "can flatter it.",
             self.tree.rows[0],
         )
 
