@@ -84,6 +84,16 @@ def test_the_order_of_rows_changes_nothing(roles):
     pd.testing.assert_frame_equal(segments(one), segments(other))
 
 
+def test_renaming_categories_deals_the_rows_as_before():
+    frame, _ = trial(1000, 1)
+    kinds = np.random.default_rng(0).integers(0, 3, 1000)
+    one, other = (
+        model_of(frame.assign(kind=np.array(names)[kinds])).data.measuring
+        for names in (["ash", "elm", "oak"], ["yew", "elm", "oak"])
+    )
+    assert np.array_equal(one, other)
+
+
 def test_leaving_a_column_out_deals_the_rows_as_before():
     frame, _ = trial(3000, 1, "number", uneven=1.5)
     halves = [

@@ -36,20 +36,20 @@ def test_the_sample_goes_from_its_headline_to_money_and_the_other_aim(user):
     assert "“Voucher” raises Bought by 3.5 points overall (likely 2.0 to 4.9)" in user.texts()
     assert "harms segment 3 (Emails a month ≥ 6), where it lowers" in score_line(user.project)
     user.click_node(int(user.project.segments.leaves[0]))
-    assert "so +18.6 points (likely +14.4 to +22.6)" in user.texts()
+    assert "so +18.3 points (likely +14.0 to +22.4)" in user.texts()
     user.key(Key.Key_Escape)
     page = page_html(user.project, user.state.view, ExportOptions(subject="page"), Progress())
-    assert '<span class="rows">27.1% v 18.7%</span>' in page
+    assert '<span class="rows">26.1% v 19.5%</span>' in page
 
     acting = user.page("Segments").findChild(Acting)
-    assert acting.found.figure.text() == "593"
-    assert "average +4.2 points, so totals are adjusted to the overall +3.5" in user.texts()
+    assert acting.found.figure.text() == "618"
+    assert "average +3.1 points, so totals are adjusted to the overall +3.5" in user.texts()
     overall = user.tree.node_value.prediction[0]
     assert acting.right.figure.text() == f"{overall * 12_000:.0f}" == "418"
 
     def prices(dialog):
         user.type(dialog.value, "40", within=dialog)
-        user.type(dialog.cost, "0.5", within=dialog)
+        user.type(dialog.cost, "0.1", within=dialog)
         dialog.accept()
 
     user.press("Count money instead…", prices)
@@ -57,7 +57,7 @@ def test_the_sample_goes_from_its_headline_to_money_and_the_other_aim(user):
     values, rows = user.project.segments.values, user.project.segments.rows
     assert flagging.count == 2
     adjusted = values + overall - np.average(values, weights=rows)
-    earned = (adjusted[:2] * 40 - 0.5) @ rows[:2]
+    earned = (adjusted[:2] * 40 - 0.1) @ rows[:2]
     assert flagging.profit == pytest.approx((earned - flagging.optimism) / 12)
     assert "after allowing for luck in placing the line" in acting.profit.text()
 

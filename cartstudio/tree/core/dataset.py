@@ -48,7 +48,7 @@ class Dataset:
     # With a treatment, this share of each line measures the segments, and the rest chooses them.
     measuring: Floats = field(default_factory=lambda: np.zeros(0))
     # The halves are drawn by these, which include any unticked columns, so a tick moves no row.
-    descriptions: tuple[Values, ...] = ()
+    descriptions: tuple[tuple[Column, Values], ...] = ()
     # If chance drew the arms, none of these tells them apart. They too include unticked columns.
     background: tuple[tuple[Column, Values], ...] = ()
 
@@ -94,7 +94,7 @@ class Dataset:
             names = [name for name in frame.columns if name not in goal.names]
             earlier = [n for n in names if n in used or roles.of(n).precedes_treatment]
             known = {name: used.get(name) or encoded(name) for name in earlier}
-            described = (known[n][1] for n in earlier if n in used or roles.of(n).describes_rows)
+            described = (known[n] for n in earlier if n in used or roles.of(n).describes_rows)
             data = replace(data, descriptions=tuple(described), background=tuple(known.values()))
         return replace(data, roles=roles).with_amounts(frame)
 

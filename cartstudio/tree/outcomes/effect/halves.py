@@ -24,8 +24,7 @@ def drawn_halves(data: Dataset, rows: Ints, seed: int) -> tuple[Ints, Flags]:
         turn = np.where(is_treated, is_treated.cumsum(), (~is_treated).cumsum())
         return rows, turn % 2 == 1
     groups = np.unique(data.groups[rows], return_inverse=True)[1]
-    group_keys = np.zeros(groups.max() + 1, np.uint64)
-    np.add.at(group_keys, groups, keys)
+    group_keys = _summed(keys, groups)
     turn = np.empty(len(group_keys), np.int64)
     turn[np.argsort(group_keys)[np.argsort(_lots(len(turn), seed))]] = np.arange(len(turn))
     order = np.lexsort((keys, turn[groups]))
@@ -37,13 +36,24 @@ def _keys(data: Dataset) -> Keys:
     # Weights are scaled by a mean whose last digits depend on the order of the rows.
     weights = [] if data.weights is None else [np.unique(data.weights, return_inverse=True)[1]]
     counts = [] if data.frequencies is None else [data.frequencies]
+    described = data.descriptions or tuple(zip(data.columns, data.values, strict=True))
+    numbers = [values for column, values in described if not column.has_categories]
     keys = np.zeros(len(data.classes), np.uint64)
-    for values in (*(data.descriptions or data.values), *data.responses, *weights, *counts):
-        numbers = np.asarray(values[:], np.float64)
-        keys += np.where(np.isnan(numbers), np.inf, numbers + 0.0).view(np.uint64)
-        keys ^= keys >> np.uint64(31)
-        keys *= np.uint64(0x9E3779B97F4A7C15)
-    return _mixed(keys)
+    for values in (*numbers, *data.responses, *weights, *counts):
+        each = np.asarray(values[:], np.float64)
+        keys = _mixed(keys + np.where(np.isnan(each), np.inf, each + 0.0).view(np.uint64))
+    # A category's code follows its name, so it is known instead by the keys of its lines.
+    for column, values in described:
+        if column.has_categories:
+            codes = np.unique(values[:], return_inverse=True)[1]
+            keys = _mixed(keys + _summed(_mixed(keys + np.uint64(1)), codes)[codes])
+    return keys
+
+
+def _summed(keys: Keys, sets: Ints) -> Keys:
+    sums = np.zeros(sets.max() + 1, np.uint64)
+    np.add.at(sums, sets, keys)
+    return sums
 
 
 def _lots(count: int, seed: int) -> Keys:
