@@ -13,6 +13,7 @@ from cartstudio.tree.explain.conditions import (
     conditions_of_leaves,
 )
 from cartstudio.tree.explain.leaves import leaf_number
+from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording import conditions as say
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.conditions import Clause, Style
@@ -46,6 +47,13 @@ class Rule:
 def all_rules(tree: Tree, most_values: int | None = None) -> Iterator[Rule]:
     for leaf, condition in condition_texts_of_leaves(tree, most_values):
         yield _rule(tree, leaf, condition)
+
+
+def ranked_rules(segments: Segments, most_values: int | None = None) -> Iterator[Rule]:
+    """Give the rules in the order of the Segments page."""
+    texts = dict(condition_texts_of_leaves(segments.tree, most_values))
+    for leaf in segments.leaves.tolist():
+        yield _rule(segments.tree, leaf, texts[leaf])
 
 
 def condition_text(

@@ -33,7 +33,7 @@ from cartstudio.wording.lists import shorten
 from cartstudio.wording.new_rows import withheld_filter_note
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.report import accuracy_lines, rules_title
-from cartstudio.wording.rules import all_rules
+from cartstudio.wording.rules import ranked_rules
 
 _MOST_READY_ROWS = 1000
 _LEAST_READY_ROWS = 3
@@ -99,14 +99,15 @@ def _write_rules(book: Any, sheet: Any, project: Project, ready: int, progress: 
     for at, (width, look) in enumerate(columns.values()):
         sheet.set_column(at, at, width)
         looks.append(book.add_format({"valign": "top", **look}))
-    for rule in all_rules(project.tree):
-        progress.report(_("Writing the rules"), rule.number / project.tree.leaf_count)
+    for rank, rule in enumerate(ranked_rules(project.segments), start=1):
+        progress.report(_("Writing the rules"), rank / project.tree.leaf_count)
         condition = shorten(rule.condition or _("always"), MOST_CHARACTERS)
         lines = len(condition) // _RULE_WIDTH + 1
-        sheet.set_row(top + rule.number, min(lines * _LINE_HEIGHT + 2, _MOST_HEIGHT))
+        sheet.set_row(top + rank, min(lines * _LINE_HEIGHT + 2, _MOST_HEIGHT))
         shares = [each for each in (rule.share, *rule.interval) if rule.rows and each is not None]
-        for at, value in enumerate((rule.number, condition, rule.prediction, rule.rows, *shares)):
-            _write_value(sheet, top + rule.number, at, value, looks[at])
+        cells = rank, rule.number, condition, rule.prediction, rule.rows, *shares
+        for at, value in enumerate(cells):
+            _write_value(sheet, top + rank, at, value, looks[at])
     sheet.autofilter(top, 0, top + project.tree.leaf_count, len(columns) - 1)
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
@@ -114,6 +115,7 @@ def _write_rules(book: Any, sheet: Any, project: Project, ready: int, progress: 
 
 def _rule_columns(project: Project) -> _Columns:
     columns: _Columns = {
+        _("Segment"): (11, {"align": "center", "bold": True}),
         _("Leaf"): (8, {"align": "center"}),
         _("If"): (_RULE_WIDTH, {"text_wrap": True}),
         _("Then"): (22, {"bold": True}),

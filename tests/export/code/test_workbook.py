@@ -150,10 +150,15 @@ def test_the_rules_sheet_holds_users_text_as_text(tmp_path):
     project = odd_project(category_splits="per-value")
     export(project, View(), tmp_path / "tree.xlsx")
     book = openpyxl.load_workbook(tmp_path / "tree.xlsx", read_only=True)
-    rows = list(book["Rules"].iter_rows(min_row=7, max_col=4))
-    expected = [(r.number, r.condition, r.prediction, r.rows) for r in all_rules(project.tree)]
+    rows = list(book["Rules"].iter_rows(min_row=7, max_col=5))
+    ranks = project.segments.ranks[project.tree.leaves].tolist()
+    assert ranks != sorted(ranks)
+    expected = sorted(
+        (rank, r.number, r.condition, r.prediction, r.rows)
+        for rank, r in zip(ranks, all_rules(project.tree), strict=True)
+    )
     assert [tuple(cell.value for cell in row) for row in rows] == expected
-    assert {row[2].value for row in rows} == set(ODD_CLASSES)
+    assert {row[3].value for row in rows} == set(ODD_CLASSES)
     book.close()
     with zipfile.ZipFile(tmp_path / "tree.xlsx") as archive:
         rules, classify, lookups = (archive.read(f"xl/worksheets/sheet{n}.xml") for n in (1, 2, 3))

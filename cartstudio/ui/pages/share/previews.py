@@ -21,7 +21,7 @@ from cartstudio.wording.lists import shorten
 from cartstudio.wording.numbers import whole
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.report import rules_title
-from cartstudio.wording.rules import all_rules
+from cartstudio.wording.rules import ranked_rules
 
 _PIXELS = 1100
 _SHEET = Picture(760, 428, [])
@@ -74,15 +74,13 @@ def web_preview(project: Project, view: View, progress: Progress) -> QImage:
 
 def workbook_preview(project: Project, progress: Progress) -> QImage:
     """Draw the title and the first rules of the workbook's first sheet."""
-    tree = project.tree
-    words = words_for(tree)
-    lines = [(_("Leaf"), _("If"), _("Then"), _("Rows"))]
-    for leaf, rule in islice(
-        zip(tree.leaves, all_rules(tree, _MOST_VALUES), strict=True), _MOST_RULES
-    ):
+    segments = project.segments
+    words = words_for(project.tree)
+    lines = [(_("Segment"), _("If"), _("Then"), _("Rows"))]
+    for at, rule in enumerate(islice(ranked_rules(segments, _MOST_VALUES), _MOST_RULES)):
         progress.check()
         condition = shorten(rule.condition or _("always"), _LONGEST_LINE)
-        lines.append((str(rule.number), condition, words.label(leaf), whole(rule.rows)))
+        lines.append((str(at + 1), condition, words.label(segments.leaves[at]), whole(rule.rows)))
     width = _SHEET.width - 2 * _MARGIN
     title = elide(rules_title(project), width, 20, True)
     shapes: list[Shape] = [
