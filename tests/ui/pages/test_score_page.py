@@ -43,6 +43,13 @@ def newer(user, tmp_path):
     return tmp_path / "newer.csv"
 
 
+def test_the_numbers_of_a_text_file_stand_flush_right(user, newer):
+    pd.read_csv(newer).assign(town="Leeds", fee="$1,200").to_csv(newer, index=False)
+    cells = score(user, newer).results.grid.cells
+    flush_right = {cells.headings[at].lower() for at in cells.numeric}
+    assert {"x", "fee"} <= flush_right and "town" not in flush_right
+
+
 def test_the_verdict_is_shown_copied_saved_and_used_as_the_test(user, newer, tmp_path):
     before = user.project
     pane = score(user, newer).results.then_and_now

@@ -105,11 +105,10 @@ def _own_columns(scored: Scored) -> list[_Column]:
     cells = scored.classified.cells
     # Only the open table has the columns that steps made.
     text = FrameText(cells, None if scored.file else scored.project.source.readings)
-    numeric = text.numeric()
     names = readable_names(tuple(cells.columns))
     identifier = scored.identifier
     return [
-        _Column(names[heading], partial(text.cell, column=at), at in numeric)
+        _Column(names[heading], partial(text.cell, column=at), at in scored.numeric)
         for at, heading in enumerate(cells.columns)
         if at != identifier
     ]

@@ -6,11 +6,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
+from cartstudio.data.cells import TEXT
 from cartstudio.data.finding import rows_holding
 from cartstudio.data.matching import MatchedFile
 from cartstudio.data.table import ImportOptions, Table
+from cartstudio.data.values.number_text import scan_numbers
 from cartstudio.errors import CartStudioError
 from cartstudio.export.rows.classifying import Classified, classify_own_rows, classify_routed
 from cartstudio.progress import Progress
@@ -25,6 +29,8 @@ from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import shorten
 from cartstudio.wording.new_rows import scoring_headline
 from cartstudio.wording.typed import sought_exactly
+
+_ROWS_TO_ALIGN_BY = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +52,7 @@ class Scored:
     headline: str
     row_numbers: NDArray[np.int32]
     values: Sequence[Floats]  # These are by column, as the tree encodes them.
+    numeric: set[int]  # These are the places of the file's columns that hold numbers.
     file: MatchedFile | None = None
     checked: Checked | None = None
     why_unchecked: str = ""
@@ -68,7 +75,10 @@ class Scored:
         headline = scoring_headline(
             project, classified.leaves, classified.is_inside, classified.gains
         )
-        return cls(project, request, classified, headline, table.row_numbers, values, file)
+        numeric = FrameText(classified.cells).numeric()
+        if file:
+            numeric |= _written_as_numbers(classified.cells)
+        return cls(project, request, classified, headline, table.row_numbers, values, numeric, file)
 
     def with_check(self, progress: Progress) -> "Scored":
         """Checking reads the columns that the tree does not ask about, so a card gains those."""
@@ -112,3 +122,12 @@ class Scored:
                 with suppress(CartStudioError):  # An absent or unreadable column stays blank.
                     (values[at],) = encode_columns(table.frame, [column], [0])
         return values
+
+
+def _written_as_numbers(cells: pd.DataFrame) -> set[int]:
+    """Find the columns whose first cells are mostly numbers, as a file's own cells stay text."""
+    first = cells.head(_ROWS_TO_ALIGN_BY).to_numpy(object)
+    texts = [each.strip() if isinstance(each, str) else "" for each in first.ravel()]
+    numbers = scan_numbers(pa.array(texts, TEXT)).readable.reshape(first.shape).sum(axis=0)
+    filled = np.array(list(map(bool, texts))).reshape(first.shape).sum(axis=0)
+    return set(np.flatnonzero(2 * numbers > filled).tolist())
