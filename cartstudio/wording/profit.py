@@ -41,7 +41,8 @@ def stop_sentence(curve: ProfitCurve | None) -> str:
     if not curve.stop_share:
         return _("No unseen row is expected to pay for its contact.")
     stop = _(
-        "Ranked by expected gain, stop after {share} of unseen rows.",
+        "The call list goes row by row, not by whole segments: by expected gain, it would stop "
+        "after {share} of unseen rows.",
         share=percent(curve.stop_share),
     )
     return f"{stop} {profit_sentence(curve.stop_profit)}"
@@ -123,7 +124,7 @@ def profit_chart(curve: ProfitCurve) -> Chart:
     return Chart(
         _("Profit"),
         _("The ring is where the expected gain falls to 0."),
-        Scale(_("Rows contacted, highest gain first")),
+        Scale(_("Call list: single rows, highest gain first")),
         Scale(_("Profit per 1,000"), high + room, low, lambda tick: _as_typed(round(tick, 6))),
         curve.shares,
         curve.profits,

@@ -130,6 +130,7 @@ def test_from_the_command_line(path, tmp_path, capsys):
     grow = "grow", path, "--target", "y"
     said = run(*grow, "--value-column", "Worth", "--cost", 20, "--success", "25%", "-o", saved)[1]
     assert "chance × “worth” × a success rate of 25%, less 20" in said and "stop after" in said
+    assert "The call list goes row by row, not by whole segments" in said
     assert open_project(saved)[0].cut_off == MONEY
     other = written(accounts(1).rename(columns={"worth": "fee"}), tmp_path / "other.csv")
     run("classify", saved, other, "--match", "worth=fee", "--top", "profitable", "-o", calls)

@@ -56,7 +56,10 @@ class HitActing(ActingWords):
         )
 
     def remarks(self) -> list[str]:
-        return cut_off_remarks(self.project, self.top)
+        remarks = cut_off_remarks(self.project, self.top)
+        if self.project.assessment.value_column:
+            remarks.insert(0, _("Above: whole segments. Below: the call list, row by row."))
+        return remarks
 
     def remarks_hint(self) -> str:
         return " ".join(flagging_sentences(self.top))
@@ -177,8 +180,7 @@ def _reach(project: Project, top: Flagging) -> str:
 def _profit(project: Project, top: Flagging) -> str:
     """Where each row has its own value, the profit is that of a list ranked by expected gain."""
     if curve := project.assessment.profit_curve:
-        other = _("A call list goes by each one's value rather than by whole segments.")
-        return f"{other} {stop_sentence(curve)}"
+        return stop_sentence(curve)
     return profit_sentence(top.profit) if top.count else ""
 
 
