@@ -108,6 +108,19 @@ def draw_steps(user):
     save_page(user, "steps")
 
 
+def draw_time_to_event(user):
+    user.press("Subscriptions")
+    user.click_node(int(user.project.segments.leaves[0]))
+    save_page(user, "time-to-event")
+
+
+def draw_treatment_effect(user):
+    user.press("A campaign")
+    user.page("Data")
+    user.page("Tree")
+    save_page(user, "treatment-effect")
+
+
 DRAWINGS = (
     draw_data,
     draw_tree,
@@ -118,6 +131,8 @@ DRAWINGS = (
     draw_score,
     draw_share,
     draw_steps,
+    draw_time_to_event,
+    draw_treatment_effect,
     draw_polish_tree,  # It is last, as the window remembers its language.
 )
 
