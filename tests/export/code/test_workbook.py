@@ -146,13 +146,20 @@ def test_a_unit_does_reach_a_formula(tmp_path):
     assert '"kg"' in "".join(Formulas(project, first_working=5, progress=Progress()).working)
 
 
+def test_the_rules_sheet_follows_the_ranks_of_the_segments(tmp_path):
+    frame = pd.DataFrame({"x": np.arange(60), "y": np.repeat([20.5, 10.5, 30.5], 20)})
+    project = project_of(frame, tmp_path, prune="none")
+    export(project, View(), tmp_path / "tree.xlsx")
+    rows = list(openpyxl.load_workbook(tmp_path / "tree.xlsx")["Rules"].values)[-3:]
+    assert [(row[0], row[1], row[3]) for row in rows] == [(1, 3, 30.5), (2, 1, 20.5), (3, 2, 10.5)]
+
+
 def test_the_rules_sheet_holds_users_text_as_text(tmp_path):
     project = odd_project(category_splits="per-value")
     export(project, View(), tmp_path / "tree.xlsx")
     book = openpyxl.load_workbook(tmp_path / "tree.xlsx", read_only=True)
     rows = list(book["Rules"].iter_rows(min_row=7, max_col=5))
     ranks = project.segments.ranks[project.tree.leaves].tolist()
-    assert ranks != sorted(ranks)
     expected = sorted(
         (rank, r.number, r.condition, r.prediction, r.rows)
         for rank, r in zip(ranks, all_rules(project.tree), strict=True)
