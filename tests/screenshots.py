@@ -110,6 +110,8 @@ def draw_steps(user):
 
 def draw_time_to_event(user):
     user.press("Subscriptions")
+    user.page("Data")
+    user.page("Tree")
     user.click_node(int(user.project.segments.leaves[0]))
     save_page(user, "time-to-event")
 
