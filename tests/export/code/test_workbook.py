@@ -147,11 +147,13 @@ def test_a_unit_does_reach_a_formula(tmp_path):
 
 
 def test_the_rules_sheet_follows_the_ranks_of_the_segments(tmp_path):
-    frame = pd.DataFrame({"x": np.arange(60), "y": np.repeat([20.5, 10.5, 30.5], 20)})
-    project = project_of(frame, tmp_path, prune="none")
+    frame = pd.DataFrame(
+        {"x": np.arange(60), "y": np.repeat([20, 10, 30], 20) + np.arange(60) % 20 / 100}
+    )
+    project = project_of(frame, tmp_path, leaves=3)
     export(project, View(), tmp_path / "tree.xlsx")
     rows = list(openpyxl.load_workbook(tmp_path / "tree.xlsx")["Rules"].values)[-3:]
-    assert [(row[0], row[1], row[3]) for row in rows] == [(1, 3, 30.5), (2, 1, 20.5), (3, 2, 10.5)]
+    assert [(*row[:2], round(row[3])) for row in rows] == [(1, 3, 30), (2, 1, 20), (3, 2, 10)]
 
 
 def test_the_rules_sheet_holds_users_text_as_text(tmp_path):
