@@ -96,3 +96,14 @@ def test_the_data_page_has_room_for_every_answer_and_tells_of_blanks_once(user, 
     assert "Strongly disagree" in user.tree.predict(frame)
     assert grid.columnWidth(1) > width_of("Strongly disagree  ✗", 13) + 2 * PADDING
     assert "is blank in 2 rows" in user.texts() and "left out of growing" not in user.texts()
+
+
+def test_one_note_tells_of_a_follow_up_and_a_mere_guess_at_one_comes_last(user, tmp_path):
+    user.press("Customer churn")
+    assert user.page("Data").side.cards[-1][0].remedy_label == "Predict when it happens…"
+    for name in ("futime", "status"):
+        user.open_frame(follow_up(), tmp_path, name)
+        (note,) = [note for note, *_ in user.page("Data").side.cards if "“Futime”" in note.text]
+        assert "set aside" in note.text
+    user.press("Predict when it happens…", "When it happens")
+    assert target(user).kind == "survival"

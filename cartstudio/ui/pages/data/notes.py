@@ -25,6 +25,7 @@ from cartstudio.wording.names import readable, readable_names
 
 _MOST_ALIKE = 2  # Of more, the first stands for the rest until they are asked for.
 _USELESS = ("checkup.empty", "checkup.constant")  # No tree could split on such a column.
+_FOLLOW_UP = ("checkup.follow_up_time", "checkup.ends_follow_up")
 # These notices tell of cells that are blank now.
 _BLANKING = (
     "values.blanks",
@@ -69,51 +70,71 @@ class Notes:
         self._titles = readable_names(tuple(recipe.table.frame.columns.tolist()))
 
     def gathered(self) -> list[Note]:
-        """Warnings come first, and then whatever can be decided otherwise."""
+        """Warnings come first, and then whatever can be decided otherwise.
+
+        A question that the table only might be made for comes last."""
+        questions = self._questions()
         notes = [
-            *self._on_questions(),
+            *(self._offer(question) for question in questions if question.is_sure),
+            *self._on_order(),
             *self._on_growing(),
-            *self._on_roles(),
+            *self._on_roles(questions),
             *self._on_reading(),
             *self._on_blanks(),
         ]
-        return sorted(notes, key=lambda note: (not note.is_warning, note.remedy is None))
+        notes.sort(key=lambda note: (not note.is_warning, note.remedy is None))
+        return [*notes, *(self._offer(question) for question in questions if not question.is_sure)]
 
-    def _on_questions(self) -> Iterator[Note]:
-        """Offers the other questions that the table looks made for, the likeliest of each kind."""
+    def _questions(self) -> list[Question]:
+        """Lists the other questions that the table looks made for, the likeliest of each kind."""
         recipe = self._recipe
         source = self._project.source
         if recipe.settings.duration or recipe.settings.treatment:
-            return
-        is_unasked = isinstance(source, Unasked)
+            return []
         names = source.proposed if isinstance(source, Unasked) else (recipe.target,)
         offered: dict[str, Question] = {}
         for at, name in enumerate(names):
             for question in questions_in(recipe, source.roles, name):
                 if question.is_sure or not at:
                     offered.setdefault(question.role, question)
-        for question in offered.values():
-            places = {
-                "column": named(self._title(question.column)),
-                "target": named(self._title(question.target)),
-            }
-            take = partial(self._targets.pair_with, question.role, question.column, question.target)
-            if question.role == "duration":
-                text = _(
-                    "If {column} is how long each row was watched, the tree can predict how soon "
-                    "the event in {target} comes.",
-                    **places,
-                )
-                yield Note(text, _("Predict when it happens…"), take)
-            else:
-                text = _(
-                    "If {column} was given at random, the tree can find for whom it changes "
-                    "{target}.",
-                    **places,
-                )
-                yield Note(text, _("Predict its effect…"), take)
+        return list(offered.values())
+
+    def _offer(self, question: Question) -> Note:
+        places = {
+            "column": named(self._title(question.column)),
+            "target": named(self._title(question.target)),
+        }
+        take = partial(self._targets.pair_with, question.role, question.column, question.target)
+        if question.role == "treatment":
+            text = _(
+                "If {column} was given at random, the tree can find for whom it changes {target}.",
+                **places,
+            )
+            return Note(text, _("Predict its effect…"), take)
+        text = _(
+            "If {column} is how long each row was watched, the tree can predict how soon "
+            "the event in {target} comes.",
+            **places,
+        )
+        if name := self._set_aside_by(question):
+            why = self._project.source.roles.of(name).why(name, self._recipe.target)
+            text = self._text(why) if why else text
+        return Note(text, _("Predict when it happens…"), take)
+
+    def _set_aside_by(self, question: Question) -> str | None:
+        """Return the half of a follow-up that is set aside, which its offer then explains."""
+        for name in (question.column, question.target):
+            role = self._project.source.roles.of(name)
+            if question.role == "duration" and role.role == "aside" and role.reason in _FOLLOW_UP:
+                return name
+        return None
+
+    def _on_order(self) -> Iterator[Note]:
         target = self._project.tree.schema.target
-        if not is_unasked and has_unused_order(target, recipe.table.frame[target.name]):
+        settings = self._recipe.settings
+        if isinstance(self._project.source, Unasked) or settings.duration or settings.treatment:
+            return
+        if has_unused_order(target, self._recipe.table.frame[target.name]):
             text = _(
                 "The classes of {column} have an order, which the tree does not use yet.",
                 column=named(self._title(target.name)),
@@ -143,10 +164,11 @@ class Notes:
         blanks = len(_blank_rows(self._recipe.table, target))
         return remark.column == target and remark.facts["count"] == blanks
 
-    def _on_roles(self) -> Iterator[Note]:
+    def _on_roles(self, offered: list[Question]) -> Iterator[Note]:
         growth = self._project.growth
         roles = self._project.source.roles
         used = set(roles.predictors(self._titles, self._recipe.ticks))
+        explained = set(filter(None, map(self._set_aside_by, offered)))
         apart = _("Treat as unrelated"), {"groups": None}
         settings: dict[str | None, tuple[str, dict[str, Any]]] = {
             roles.groups: apart,
@@ -165,8 +187,8 @@ class Notes:
             if finding.kind == "checkup.look_alikes":
                 rows = None if roles.groups else self._copies
                 yield replace(self._with_settings(text, *apart), rows=rows)
-            elif finding.kind == "checkup.likely_treatment":
-                continue  # The offer of its effect says as much.
+            elif finding.kind == "checkup.likely_treatment" or name in explained:
+                continue  # The offer of the other question says as much.
             elif (role := roles.of(name).role) == "duration" or role == "treatment":
                 change = partial(self._targets.pair_with, role, name)
                 yield Note(text, _("Change…"), change) if growth else Note(text)
