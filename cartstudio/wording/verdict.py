@@ -36,10 +36,10 @@ def _verdict(project: Project) -> tuple[str, str]:
     score = project.assessment.score
     rows = row_words(project)
     if is_too_small_to_check(project):
-        return (
-            _("With {rows}, the table is too small to check", rows=rows.counted(tree.rows[0])),
-            _("The tree describes these rows. Any figure below could well be luck."),
-        )
+        title = _("With {rows}, the table is too small to check", rows=rows.counted(tree.rows[0]))
+        if score is None:
+            return title, _("The tree describes these rows, and may not hold for others.")
+        return title, _("The tree describes these rows. Any figure below could well be luck.")
     if score is None and project.is_edited:
         return (
             _("The tree has no score, because you edited it"),

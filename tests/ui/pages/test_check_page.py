@@ -223,3 +223,13 @@ def test_a_tree_without_its_rows_keeps_its_verdict_and_segments(birds):
     birds.click_cell(birds.page("Segments").listing.sheet, 0)
     birds.press("Show it in the tree")
     assert birds.state.page is PageName.TREE
+
+
+def test_a_tiny_edited_tree_points_to_no_figures(user):
+    user.press("Weather")
+    user.click_node(0)
+    user.key(Key.Key_Backspace, CONTROL)
+    assert user.project.is_edited
+    page = user.page("Check")
+    assert "too small to check" in page.headline.title.text() and not page.figures.isVisible()
+    assert "below" not in user.texts(page.headline)
