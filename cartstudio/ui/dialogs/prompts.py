@@ -1,13 +1,20 @@
 """Short questions, and the system's own dialogs."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QColor, QPageLayout
-from PySide6.QtWidgets import QColorDialog, QDialog, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QColorDialog,
+    QDialog,
+    QFileDialog,
+    QMessageBox,
+    QWidget,
+)
 
 from cartstudio.data.readers.suffixes import SUFFIXES
 from cartstudio.ui.base.preferences import preferences
@@ -28,8 +35,20 @@ def ask(parent: QWidget, question: str, agree: str, **others: str) -> str | None
     for name, text in others.items():
         buttons[name] = box.addButton(text, QMessageBox.ButtonRole.DestructiveRole)
     box.setEscapeButton(box.addButton(_("Cancel"), QMessageBox.ButtonRole.RejectRole))
+    _give_keys(box.buttons())
     answered(box)
     return next((name for name, each in buttons.items() if each is box.clickedButton()), None)
+
+
+def _give_keys(buttons: Sequence[QAbstractButton]) -> None:
+    """Let Alt and a letter press each button. The first free initial is best, in any language."""
+    taken = set[str]()
+    for button in buttons:
+        text = button.text()
+        letters = [*re.finditer(r"\b[A-Za-z]", text), *re.finditer(r"[A-Za-z]", text)]
+        if key := next((each for each in letters if each[0].lower() not in taken), None):
+            taken.add(key[0].lower())
+            button.setText(f"{text[: key.start()]}&{text[key.start() :]}")
 
 
 def answered(dialog: QDialog) -> bool:
