@@ -44,6 +44,11 @@ def are_even_numbering(rows: "pd.Series[int]") -> bool:
     return bool(is_numbering and rows.min() >= _EVEN_SHARE * rows.max())
 
 
+def seldom_repeat(rows: "pd.Series[int]") -> bool:
+    """Return whether there are several values with under two rows each, too few for classes."""
+    return bool(len(rows) > FEWEST_COUNTS and rows.sum() < 2 * len(rows))
+
+
 def may_be_score(rows: "pd.Series[int]") -> bool:
     """Return whether the values span a usual rating scale, and do not start with the commonest."""
     return tuple(rows.index[[0, -1]]) in _SCORES and not (fall_away(rows) and rows.argmax() == 0)

@@ -29,6 +29,7 @@ from cartstudio.tree.core.few_numbers import (
     fall_away,
     may_be_score,
     rows_by_value,
+    seldom_repeat,
 )
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.settings import Aim, Settings
@@ -306,7 +307,7 @@ def is_regression(series: "pd.Series[Any]", settings: Settings) -> bool:
         return True
     rows = rows_by_value(series)
     is_amount = fall_away(rows) if len(rows) <= FEW_VALUES else not are_even_numbering(rows)
-    return is_amount and not settings.needs_classes
+    return (is_amount or seldom_repeat(rows)) and not settings.needs_classes
 
 
 def is_in_doubt(series: "pd.Series[Any]") -> bool:
@@ -316,7 +317,7 @@ def is_in_doubt(series: "pd.Series[Any]") -> bool:
     if not types.is_any_real_numeric_dtype(series.dtype) or not suits_classes(series):
         return False
     rows = rows_by_value(series)
-    if not 2 < len(rows) <= FEW_VALUES:
+    if not 2 < len(rows) <= FEW_VALUES or seldom_repeat(rows):
         return False
     return may_be_score(rows) or not (fall_away(rows) or are_even_numbering(rows))
 

@@ -1,5 +1,6 @@
 """The ways into ordered classes, the time to an event and the effect of a treatment."""
 
+import pandas as pd
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
@@ -107,3 +108,11 @@ def test_one_note_tells_of_a_follow_up_and_a_mere_guess_at_one_comes_last(user, 
         assert "set aside" in note.text
     user.press("Predict when it happens…", "When it happens")
     assert target(user).kind == "survival"
+
+
+def test_numbers_that_seldom_repeat_are_offered_as_a_number(user, tmp_path):
+    hours = [*range(1, 10), 2, 5, 7]
+    opened(user, tmp_path, pd.DataFrame({"hours": hours, "passed": list("nnnnyyyyynyy")}))
+    assert "9 classes" not in user.texts()
+    user.predict("hours")
+    assert target(user).kind == "number"
