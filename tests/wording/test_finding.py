@@ -133,3 +133,10 @@ def test_a_few_rows_are_only_described():
     warning, _, rest = score_line(project).partition(". ")
     assert warning == "“Sides” may give the answer away"
     assert rest.startswith("The tree only describes these 8 rows")
+
+
+@pytest.mark.parametrize("target", ["Play", "Smoker", "Abortion"])
+def test_only_the_name_of_a_rate_stands_for_its_yes(target):
+    project = bills(1000, 0.1, target=target)
+    assert headline(project).startswith(f"{target} is Yes in 80% of cases where ")
+    assert f"of the cases where {target} is Yes" in score_line(project)

@@ -222,9 +222,8 @@ class ClassHeadlines(Headlines):
     def _is_event(self, number: int) -> bool:
         """Whether the target's own name can stand for the class, as Churn can for its Yes."""
         is_yes = self.value.classes[number].lower() in hints.words("answers.yes")
-        is_word = self.target.isalpha() and len(self.target) > 2
-        is_noun = is_word and not hints.regex("names.no_event").fullmatch(self.target.lower())
-        return is_yes and is_noun and len(self.value.classes) == 2
+        is_rate = self.target.lower() in hints.words("names.rates")
+        return is_yes and is_rate and len(self.value.classes) == 2
 
     def cases(self, number: int) -> str:
         """The rows of one class, as they are named after a share: `48% of all Churn`."""
