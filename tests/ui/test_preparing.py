@@ -35,7 +35,7 @@ def adding(user, name, *columns):
         for choice, column in zip(dialog.columns, columns, strict=True):
             user.choose(choice, column, within=dialog)
         user.type(dialog.name, name, within=dialog)
-        assert dialog.outcome.text().startswith(f"{name}: from 0 to ")
+        assert dialog.outcome.text().startswith(f"{name.capitalize()}: from 0 to ")
         user.press("Add the column", within=dialog)
 
     return answer
@@ -51,14 +51,14 @@ def select(user, dialog, *values):
 
 
 def test_steps_are_added_changed_removed_and_undone(guest):
-    guest.prepare("Filter rows", answers=[keeping(guest, "region", "North")])
+    guest.prepare("Filter rows", answers=[keeping(guest, "Region", "North")])
     assert "Only rows where region is North" in guest.texts()
     assert " of 400 rows" in guest.page("Data").corner.facts.text()
     assert "only rows where region is North" in guest.texts(guest.page("Tree"))
-    guest.prepare("New column", answers=[adding(guest, "nights", "week", "weekend")])
+    guest.prepare("New column", answers=[adding(guest, "nights", "Week", "Weekend")])
 
     def group(dialog):
-        guest.choose(dialog.column, "answer", within=dialog)
+        guest.choose(dialog.column, "Answer", within=dialog)
         select(guest, dialog, "Agree", "Strongly agree")
         guest.type(dialog.name, "for", enter=True, within=dialog)
         guest.press("Call all the others", within=dialog)
@@ -69,7 +69,7 @@ def test_steps_are_added_changed_removed_and_undone(guest):
     assert guest.project.assessment.score.right == 1
 
     def rename(dialog):
-        guest.choose(dialog.column, "answer", within=dialog)
+        guest.choose(dialog.column, "Answer", within=dialog)
         guest.type(dialog.name, "Price", within=dialog)
         assert "already a column" in dialog.complaint.text()
         guest.type(dialog.name, "view", within=dialog)
@@ -99,7 +99,7 @@ def test_only_this_boxs_rows(birds):
 
 
 def test_a_reloaded_source_is_prepared_again_and_loses_no_step(guest, tmp_path):
-    guest.prepare("New column", answers=[adding(guest, "nights", "week", "weekend")])
+    guest.prepare("New column", answers=[adding(guest, "nights", "Week", "Weekend")])
     newer = bookings(tmp_path / "old.csv", 1)
     newer.drop(columns="weekend").to_csv(tmp_path / "old.csv", index=False)
     guest.menu("File", "Reload")
@@ -124,7 +124,7 @@ def test_like_columns_ranges_and_dates_come_back_as_they_were_set(user, tmp_path
     user.open_frame(frame, tmp_path)
 
     def blank(dialog):
-        user.choose(dialog.column, "q1", within=dialog)
+        user.choose(dialog.column, "Q1", within=dialog)
         user.click_cell(dialog.others, 0, within=dialog)
         QTest.keyClick(dialog.others, Key.Key_Space)
         select(user, dialog, "skip")
@@ -135,14 +135,14 @@ def test_like_columns_ranges_and_dates_come_back_as_they_were_set(user, tmp_path
 
     def ranges(dialog):
         user.choose(dialog.operation, "Ranges", within=dialog)
-        user.choose(dialog.columns[0], "age", within=dialog)
+        user.choose(dialog.columns[0], "Age", within=dialog)
         user.type(dialog.cuts, "soon", within=dialog)
         assert "not a value of age" in dialog.complaint.text()
         user.type(dialog.cuts, "18; 7.5", within=dialog)
         user.press("Add the column", within=dialog)
 
     def until(dialog):
-        user.choose(dialog.rows[0].column, "seen", within=dialog)
+        user.choose(dialog.rows[0].column, "Seen", within=dialog)
         user.type(dialog.rows[0].number, "2024-01-15", within=dialog)
         user.press("Keep these rows", within=dialog)
 
@@ -175,7 +175,7 @@ def test_a_yes_or_no_column_is_filtered_by_its_value_and_blank_answers_are_told_
     assert "is blank in 3 rows" in told and "left out of growing" not in told
 
     def smokers(dialog):
-        user.choose(dialog.rows[0].column, "smokes", within=dialog)
+        user.choose(dialog.rows[0].column, "Smokes", within=dialog)
         user.type(dialog.rows[0].number, "1", within=dialog)
         user.press("Keep these rows", within=dialog)
 

@@ -10,13 +10,12 @@ from cartstudio.data.table import Table
 from cartstudio.errors import CartStudioError
 from cartstudio.tree.core.columns import Column
 from cartstudio.ui.dialogs.recode import rows_by_value
-from cartstudio.ui.dialogs.step import StepDialog
+from cartstudio.ui.dialogs.step import StepDialog, offer_columns
 from cartstudio.ui.dialogs.values import with_its_rows
 from cartstudio.ui.widgets.controls import Choice, button, icon_button, label, named
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, row, stack
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import shorten
-from cartstudio.wording.names import readable
 from cartstudio.wording.numbers import in_region
 from cartstudio.wording.own_words import value_title
 from cartstudio.wording.steps import comparison_labels
@@ -44,7 +43,7 @@ class ConditionRow(QWidget):
         self._read: Column | None = None
         self.column = Choice(_("Column"), least=16)
         self.column.setPlaceholderText(_("Choose a column"))
-        self.column.offer_names(table.readings, start.column if start else None)
+        offer_columns(self.column, table, table.readings, start.column if start else None)
         self.comparison = Choice(_("Comparison"), least=12)
         self.number = named(QLineEdit(), _("Value"))
         self.values = named(QListWidget(), _("Values"))
@@ -69,16 +68,15 @@ class ConditionRow(QWidget):
         if comparison in _OF_ANY:
             return Condition(column.name, comparison)
         or_blank = self.or_blank.isChecked()
+        title = self.column.currentText()
         if column.has_categories:
             items = map(self.values.item, range(self.values.count()))
             ticked = [i.data(_VALUE) for i in items if i.checkState() == Qt.CheckState.Checked]
             if not ticked:
-                raise CartStudioError(
-                    _("Tick some values of {column}.", column=readable(column.name))
-                )
+                raise CartStudioError(_("Tick some values of {column}.", column=title))
             return Condition(column.name, comparison, tuple(ticked), or_blank=or_blank)
         if not self.number.text().strip():
-            raise CartStudioError(_("Type a value of {column}.", column=readable(column.name)))
+            raise CartStudioError(_("Type a value of {column}.", column=title))
         number = read_strictly(column, self.number.text())
         scale: Scale = "category" if column.kind == "ordered" else column.kind
         if scale == "time" and ":" not in self.number.text():  # A date stands for its whole day.

@@ -8,7 +8,7 @@ from cartstudio.data.table import Table
 from cartstudio.errors import CartStudioError
 from cartstudio.tree.core.columns import Column
 from cartstudio.ui.dialogs.dialog import form
-from cartstudio.ui.dialogs.step import StepDialog
+from cartstudio.ui.dialogs.step import StepDialog, offer_columns
 from cartstudio.ui.widgets.controls import Choice, button, label, named
 from cartstudio.ui.widgets.layouts import Grow, row, stack
 from cartstudio.wording.catalogue import _, pgettext
@@ -132,7 +132,7 @@ class NewColumnDialog(StepDialog):
         self.columns = []
         for at, name in enumerate([*chosen, None, None][:count]):
             choice = Choice(_("Column {number}", number=at + 1))
-            choice.offer_names(self._fitting(operation), name)
+            offer_columns(choice, self.table, self._fitting(operation), name)
             choice.activated.connect(self.preview)
             self.columns.append(choice)
             holder = QWidget()

@@ -23,11 +23,11 @@ from cartstudio.data.steps import Recode
 from cartstudio.data.table import Table
 from cartstudio.errors import CartStudioError
 from cartstudio.ui.dialogs.dialog import form
-from cartstudio.ui.dialogs.step import StepDialog
+from cartstudio.ui.dialogs.step import StepDialog, offer_columns, titles_in
 from cartstudio.ui.widgets.controls import Choice, button, label, named
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, row, stack
 from cartstudio.wording.catalogue import _
-from cartstudio.wording.lists import listing, name_title, shorten
+from cartstudio.wording.lists import listing, shorten
 from cartstudio.wording.numbers import whole
 from cartstudio.wording.own_words import value_title
 
@@ -65,7 +65,7 @@ class RecodeDialog(StepDialog):
         self._changes = dict(start.changes) if start else {}
         self.column = Choice(_("Column"))
         self.column.setPlaceholderText(_("Choose a column"))
-        self.column.offer_names(names, start.columns[0] if start else None)
+        offer_columns(self.column, table, names, start.columns[0] if start else None)
         self.others = named(QListWidget(), _("Also in"))
         self.others.setFixedHeight(70)
         self.values = named(QTreeWidget(), _("Values"))
@@ -138,6 +138,7 @@ class RecodeDialog(StepDialog):
         self.others.clear()
         frame = self.table.frame
         readings = self.table.readings
+        titles = titles_in(self.table)
         own = self.column.chosen
         for name, reading in readings.items() if own is not None else ():
             if name == own or reading.kind != readings[own].kind:
@@ -147,7 +148,7 @@ class RecodeDialog(StepDialog):
                 or name in ticked
                 or frame[name].cat.categories.isin(frame[own].cat.categories[:_MOST_LISTED]).any()
             ):
-                item = QListWidgetItem(shorten(name_title(name), 120))
+                item = QListWidgetItem(shorten(titles[name], 120))
                 item.setData(_VALUE, name)
                 item.setCheckState(_CHECKED if name in ticked else Qt.CheckState.Unchecked)
                 self.others.addItem(item)

@@ -1,6 +1,6 @@
 """What the dialogs for a step have in common, and the simplest of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import pandas as pd
 from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
@@ -16,13 +16,24 @@ from cartstudio.ui.widgets.frames import FrameText, show_preview
 from cartstudio.ui.widgets.layouts import Grow, resize_to_fit, stack
 from cartstudio.ui.widgets.lists import Sheet
 from cartstudio.wording.catalogue import _, ngettext
-from cartstudio.wording.lists import joined, name_title, shorten
+from cartstudio.wording.lists import joined, shorten
+from cartstudio.wording.names import readable_names
 from cartstudio.wording.numbers import decimal, whole, with_decimal_mark
 from cartstudio.wording.own_words import value_title
 
 _PREVIEW_ROWS = 100
 _PREVIEW_COLUMNS = 80
 _MOST_VALUES_TOLD = 6
+
+
+def titles_in(table: Table) -> Mapping[str, str]:
+    return readable_names(tuple(table.readings))
+
+
+def offer_columns(choice: Choice, table: Table, names: Iterable[str], chosen: str | None) -> None:
+    titles = titles_in(table)
+    choice.offer((titles[name], name) for name in names)
+    choice.choose(chosen)
 
 
 class StepDialog(Dialog):
@@ -76,7 +87,7 @@ class StepDialog(Dialog):
     def _show_rows(self, table: Table, names: Sequence[str], with_old: bool = False) -> None:
         names = [name for name in dict.fromkeys(names) if name in table.readings][:_PREVIEW_COLUMNS]
         frame = table.frame[names].head(_PREVIEW_ROWS)
-        headings = list(map(name_title, names))
+        headings = list(map(titles_in(table).__getitem__, names))
         if with_old:
             frame = pd.concat([self.table.frame[names].head(_PREVIEW_ROWS), frame], axis="columns")
             headings[:0] = [_("{column} (before)", column=each) for each in headings]
@@ -107,7 +118,8 @@ def _outcome(step: Step, before: Table, after: Table) -> str:
         parts = [_("from {low} to {high}", low=low, high=high)]
     if blanks := int(column.isna().sum()):
         parts.append(ngettext("blank in {count} row", "blank in {count} rows", blanks))
-    return _("{column}: {values}", column=name_title(name), values=joined(parts) or _("no blanks"))
+    title = titles_in(after)[name]
+    return _("{column}: {values}", column=title, values=joined(parts) or _("no blanks"))
 
 
 def _seven_digits(value: float) -> str:
@@ -120,7 +132,9 @@ def _seven_digits(value: float) -> str:
 class RenameDialog(StepDialog):
     def __init__(self, parent: QWidget, table: Table, start: Rename | None) -> None:
         super().__init__(parent, _("Rename a column"), table)
-        self.column = Choice(_("Column"), ((name_title(name), name) for name in table.readings))
+        self.column = Choice(
+            _("Column"), ((title, name) for name, title in titles_in(table).items())
+        )
         self.name = named(QLineEdit(start.name if start else ""), _("New name"))
         if start:
             self.column.choose(start.column)
