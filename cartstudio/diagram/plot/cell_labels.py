@@ -6,11 +6,12 @@ import numpy as np
 
 from cartstudio.diagram.looks.base import Look
 from cartstudio.diagram.plot.marks import MOST_DOTS, dot_radius
+from cartstudio.diagram.plot.overlays import RECORD_SIZE
 from cartstudio.diagram.plot.plot_diagram import PlotDiagram
 from cartstudio.diagram.plot.scatter import Frame, Scatter
-from cartstudio.diagram.shapes import Box, Label, Shape
+from cartstudio.diagram.shapes import Box, Label, Point, Shape
 from cartstudio.diagram.text import SMALL, elide, width_of
-from cartstudio.tree.core.kernels.records import Floats
+from cartstudio.tree.core.kernels.records import Flags, Floats
 from cartstudio.wording.lists import shorten
 
 Wording = tuple[str, str]  # The first words are bold, and the second are plain.
@@ -20,6 +21,7 @@ _PAD = 2.0
 _INSET = 3.0
 _STEP = 2  # Places for a label are tried this many pixels apart.
 _MOST_OVER_A_LABEL = 3  # Under more dots than this, a label would be misread.
+_SQUARE_REACH = RECORD_SIZE / 2 + 2
 _LEAST_NAME = 30.0  # A name is not cut to fewer pixels than this.
 
 
@@ -40,7 +42,8 @@ def region_wordings(plot: PlotDiagram, box: int, with_counts: bool) -> list[Word
 class Clearings:
     """Counts the dots that any rectangle of the frame would touch, from a summed-area table."""
 
-    def __init__(self, scatter: Scatter, frame: Frame) -> None:
+    def __init__(self, scatter: Scatter, frame: Frame, record: Point | None = None) -> None:
+        self._record = record and (frame.x(record[0]), frame.y(record[1]))
         self.is_cloud = not scatter.is_sparse_in(frame)
         if self.is_cloud:
             some = np.flatnonzero(scatter.within(frame, MOST_DOTS))
@@ -66,6 +69,12 @@ class Clearings:
         strips = self._sums[y1] - self._sums[y0]
         touched = strips[:, x1] - strips[:, x0]
         costs = touched * 1e6 + 4 * tops[:, None] + lefts
+        if self._record:  # A label leaves the record's square unless dots would bury it.
+            x, y = self._record
+            is_under = np.outer(_spans(tops, height, y), _spans(lefts, width, x))
+            is_legible = self.is_cloud | (touched <= _MOST_OVER_A_LABEL)
+            if (is_legible & ~is_under).any():
+                costs[is_under] = np.inf
         row, column = np.unravel_index(costs.argmin(), costs.shape)
         return int(touched[row, column]), float(lefts[column]), float(tops[row])
 
@@ -75,6 +84,23 @@ class Clearings:
         first = (places - self._reach) // _STEP
         last = (places + size + self._reach) // _STEP + 1
         return places, *(each.clip(0, count - 1).astype(np.int64) for each in (first, last))
+
+
+def _spans(starts: Floats, size: float, middle: float) -> Flags:
+    """Tell, along one side, which places for a label reach the record's square."""
+    return np.abs(starts + size / 2 - middle) < size / 2 + _SQUARE_REACH
+
+
+def is_under_record(words: list[Shape], frame: Frame, record: Point) -> bool:
+    """Whether the record's square covers part of any of these labels."""
+    x, y = frame.x(record[0]), frame.y(record[1])
+    for label in (each for each in words if isinstance(each, Label)):
+        half = width_of(label.text, label.size, label.bold) / 2
+        middle = label.x + (half if label.anchor == "start" else 0)
+        across, up = (_HEIGHT / 2, half) if label.upright else (half, _HEIGHT / 2)
+        if abs(x - middle) < across + _SQUARE_REACH and abs(y - label.y) < up + _SQUARE_REACH:
+            return True
+    return False
 
 
 def cell_label(

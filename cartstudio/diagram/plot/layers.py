@@ -8,7 +8,7 @@ from cartstudio.diagram.plot.marks import FAINT, HOLLOW, MOST_DOTS, SOLID
 from cartstudio.diagram.plot.overlays import border, record_marks
 from cartstudio.diagram.plot.plot_diagram import PlotDiagram
 from cartstudio.diagram.plot.scatter import Frame
-from cartstudio.diagram.shapes import Group, Lines, Patches, Picture, Shape
+from cartstudio.diagram.shapes import Group, Lines, Patches, Picture, Point, Shape
 from cartstudio.tree.core.kernels.records import Flags
 from cartstudio.tree.explain.trace import Entries
 from cartstudio.wording.catalogue import _
@@ -77,12 +77,14 @@ def points(
     return plot.scatter.shapes(frame, plot.look, states, is_wrong)
 
 
-def labels(plot: PlotDiagram, frame: Frame, with_counts: bool = False) -> list[Shape]:
-    """Label each region, in a place where no dot lies."""
+def labels(
+    plot: PlotDiagram, frame: Frame, with_counts: bool = False, record: Point | None = None
+) -> list[Shape]:
+    """Label each region, in a place where neither a dot nor the `record` lies."""
     edges, seen = frame.clipped(plot.boxes)
     boxes = np.flatnonzero(seen)
     areas = (edges[:, 1] - edges[:, 0]) * (edges[:, 3] - edges[:, 2])
-    clearings = Clearings(plot.scatter, frame)
+    clearings = Clearings(plot.scatter, frame, record)
     shapes = []
     largest = np.argsort(-areas, kind="stable")[:_MOST_LABELS]
     if plot.cells is None:  # A leaf with several boxes is named in the largest alone.
@@ -113,11 +115,12 @@ def plot_picture(
     left = left_gutter(plot.scatter, up, inner_height)
     frame = Frame(across, up, width - left - 16, inner_height)
     rows = [*points(plot, frame, None, rings_wrong), *boundaries(plot, frame)]
-    words = labels(plot, frame, with_counts=True)
+    place = plot.place_of(record[0]) if record else None
+    words = labels(plot, frame, with_counts=True, record=place)
     shapes = ground(plot, frame)
     shapes += [*rows, *words] if are_labels_on_top(plot, frame) else [*words, *rows]
     shapes.append(border(plot.look, frame))
-    if record and (place := plot.place_of(record[0])):
+    if record and place:
         shapes += record_marks(plot.look, frame, place, record[1], _("new record"))
     return Picture(
         width,

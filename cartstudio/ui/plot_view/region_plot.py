@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsItem
 from cartstudio.diagram.painting import paint
 from cartstudio.diagram.plot import layers
 from cartstudio.diagram.plot.axis import Axis
-from cartstudio.diagram.plot.cell_labels import region_wordings
+from cartstudio.diagram.plot.cell_labels import is_under_record, region_wordings
 from cartstudio.diagram.plot.gutters import BOTTOM_GUTTER, axis_labels, left_gutter
 from cartstudio.diagram.plot.overlays import border, outline, record_marks
 from cartstudio.diagram.plot.plot_diagram import PlotDiagram
@@ -46,6 +46,7 @@ class RegionPlot(BarePlot):
         self.point_under_pointer: int | None = None
         self._ring: Point | None = None  # This is where the keys act on a drawing.
         self.axes: list[Label] = []
+        self.words: list[Shape] = []  # These are the regions' labels, as last drawn.
         self._shows_arrows = False
         self._wanted_zoom: int | None = None  # It waits here while the plot is out of sight.
         self._plane: object = None
@@ -108,7 +109,7 @@ class RegionPlot(BarePlot):
             self.point_under_pointer = None
             self._boxes = {}
             self.redrawn.emit()
-        if changed & (_REGIONS | Aspect.SELECTION):
+        if changed & (_REGIONS | Aspect.SELECTION) or self._hides_a_label():
             self._set_layers()
         axes = self._scatter.across, self._scatter.up
         if self._plane != (plane := [(axis.column, axis.span, axis.bulk) for axis in axes]):
@@ -166,17 +167,19 @@ class RegionPlot(BarePlot):
             self._points = key, points
             self._plotted = plotted
 
+        square = self._square()
+
+        def words(frame: Frame, on_top: bool) -> list[Shape]:
+            if layers.are_labels_on_top(diagram, frame) != on_top:
+                return []
+            self.words = layers.labels(diagram, frame, record=square)
+            return self.words
+
         def under(frame: Frame) -> list[Shape]:
-            words = (
-                [] if layers.are_labels_on_top(diagram, frame) else layers.labels(diagram, frame)
-            )
-            return [*layers.ground(diagram, frame), *words]
+            return [*layers.ground(diagram, frame), *words(frame, on_top=False)]
 
         def over(frame: Frame) -> list[Shape]:
-            words = (
-                layers.labels(diagram, frame) if layers.are_labels_on_top(diagram, frame) else []
-            )
-            return [*layers.boundaries(diagram, frame), *words]
+            return [*layers.boundaries(diagram, frame), *words(frame, on_top=True)]
 
         self.item.set_layers([under, self._points[1], over], is_heavy)
 
@@ -285,6 +288,13 @@ class RegionPlot(BarePlot):
         if state.trace is not None and (place := self.record_place()):
             shapes += self._record(frame, place, state.trace.leaf)
         return shapes
+
+    def _square(self) -> Point | None:
+        return None if self._state.trace is None else self.record_place()
+
+    def _hides_a_label(self) -> bool:
+        square = self._square()
+        return square is not None and is_under_record(self.words, self.frame, square)
 
     def record_place(self) -> Point | None:
         """A traced row's square lies on its own point, jitter included."""

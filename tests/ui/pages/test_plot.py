@@ -9,6 +9,7 @@ from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtTest import QTest
 
 from cartstudio.diagram.plot import layers
+from cartstudio.diagram.plot.cell_labels import is_under_record
 from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions
 from cartstudio.project.file.saving import save_project
@@ -246,3 +247,15 @@ def test_a_hint_invites_a_click_until_a_card_takes_its_place(birds):
     birds.state.dismiss()
     birds.settle()
     assert hint.isVisible()
+
+
+def test_a_regions_label_steps_aside_for_the_clicked_point(user):
+    user.press("Circles and triangles")
+    plot = user.plot
+    plot.grab()
+    before = plot.words
+    user.click(plot.viewport(), plot.mapFromScene(plot.box.mapToScene(before[0].x, before[0].y)))
+    plot.grab()
+    assert is_under_record(before, plot.frame, plot.record_place())
+    assert not is_under_record(plot.words, plot.frame, plot.record_place())
+    assert [each.text for each in plot.words] == [each.text for each in before]
