@@ -1,6 +1,7 @@
 """In the window, steps change no role and lose none of the user's marks."""
 
 from cartstudio.tree.explain.cut_off import CutOff
+from cartstudio.wording.names import readable
 from tests.data.checks.test_roles import TRUST
 from tests.project.test_roles import passengers, predictors
 from tests.ui.test_preparing import select
@@ -12,7 +13,7 @@ def headline(user):
 
 def rename(user, column, name):
     def answer(dialog):
-        user.choose(dialog.column, column, within=dialog)
+        user.choose(dialog.column, readable(column), within=dialog)
         user.type(dialog.name, name, within=dialog)
         user.press("Rename", within=dialog)
 

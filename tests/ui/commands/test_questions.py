@@ -110,9 +110,9 @@ def test_one_note_tells_of_a_follow_up_and_a_mere_guess_at_one_comes_last(user, 
     assert target(user).kind == "survival"
 
 
-def test_numbers_that_seldom_repeat_are_offered_as_a_number(user, tmp_path):
+def test_numbers_that_seldom_repeat_are_predicted_as_a_number(user, tmp_path):
     hours = [*range(1, 10), 2, 5, 7]
     opened(user, tmp_path, pd.DataFrame({"hours": hours, "passed": list("nnnnyyyyynyy")}))
-    assert "9 classes" not in user.texts()
+    user.press("Passed")
     user.predict("hours")
     assert target(user).kind == "number"

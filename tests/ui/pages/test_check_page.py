@@ -18,7 +18,7 @@ from cartstudio.wording.outcomes import words_for
 from tests.tables import SAMPLES, penguins
 from tests.tree import problems
 from tests.tree.evaluation.test_figures import patients
-from tests.ui.user import Key, cells_of
+from tests.ui.user import CONTROL, Key, cells_of
 
 
 @pytest.fixture
