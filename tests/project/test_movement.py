@@ -49,7 +49,8 @@ def test_the_print_the_json_and_the_slide_agree(project, tmp_path, capsys):
     assert (len(content["segments"]), content["changed_columns"]) == (4, [])
 
     (slide,) = Presentation("out.pptx").slides
-    assert slide.shapes.title.text == f"{opening}, most of all where State {RULE}"
+    title = slide.shapes.title.text.replace("\N{NO-BREAK SPACE}", " ")
+    assert title == f"{opening}, most of all where State {RULE}"
     assert content["verdict"] in " ".join(slide.element.xpath("//a:t/text()"))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from cartstudio.diagram.shapes import Box, Group, Label, Picture, Shape
-from cartstudio.diagram.text import SMALL, one_line, wrap
+from cartstudio.diagram.text import SMALL, elide, one_line, wrap
 from cartstudio.diagram.theme import Theme
 from cartstudio.diagram.tree.layout import Frame
 from cartstudio.export.pictures.table import PageTable
@@ -119,6 +119,14 @@ class TitledPage(Picture):
         return cls(paper.width, paper.height, shapes, title, notes, (native, room), theme, paper)
 
 
+def ends_on_lone_word(lines: Sequence[str]) -> bool:
+    """Whether the last line is one short word, and the line before it has a short one to spare."""
+    if len(lines) < 2 or " " in lines[-1]:
+        return False
+    kept, _gap, spare = lines[-2].rpartition(" ")
+    return len(spare) + len(lines[-1]) < len(kept)
+
+
 def _title(paper: PageFormat, theme: Theme, title: str) -> list[Shape]:
     if not title:
         return []
@@ -126,6 +134,9 @@ def _title(paper: PageFormat, theme: Theme, title: str) -> list[Shape]:
     size = paper.fitted_title_size(title, _LEAST_TITLE_SIZE)
     most_lines = max(int(height // (_TITLE_LINE * size)), 2)
     lines = wrap(title, width, size, True, most_lines)
+    if ends_on_lone_word(lines):
+        lines[-2], _gap, word = lines[-2].rpartition(" ")
+        lines[-1] = elide(f"{word} {lines[-1]}", width, size, True)
     step = size + 4
     first = top + (height - (len(lines) - 1) * step) / 2
     return [

@@ -19,9 +19,9 @@ from pptx.util import Emu, Pt
 
 from cartstudio.diagram.plot.axis import number_ticks
 from cartstudio.diagram.shapes import Box
-from cartstudio.diagram.text import one_line
+from cartstudio.diagram.text import one_line, wrap_whole
 from cartstudio.diagram.theme import Theme
-from cartstudio.export.pictures.page import TitledPage
+from cartstudio.export.pictures.page import TitledPage, ends_on_lone_word
 from cartstudio.export.pictures.slide_shapes import draw_shapes, fill_xml
 from cartstudio.export.pictures.table import PADDING, PageTable
 from cartstudio.export.pictures.template import Template
@@ -35,6 +35,7 @@ _PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # This is PowerPoint's 
 _HYPHEN_AS_MINUS = re.compile(r"(?<=[≤≥<>] )-(?=\d)")  # A line could break after it.
 # A title fills only this share of its box, as the master's typeface may be wider than ours.
 _TITLE_SHARE = 0.82
+_TYPEFACE_STEPS = 18  # In steps of 2% from that share, these reach the narrowest usual typeface.
 _LEAST_TITLE_SIZE = 14
 _CHART_TYPE_SIZE = 17
 
@@ -78,7 +79,6 @@ def write_slides(
 
 def _title(holder: Any, page: TitledPage, template: Template) -> None:
     """In the master's type, made smaller only if it would not fit."""
-    holder.text = page.title
     paper = page.paper
     unit = template.emu_a_pixel
     if paper.title != template.paper.title:
@@ -86,8 +86,17 @@ def _title(holder: Any, page: TitledPage, template: Template) -> None:
             round(each * unit) for each in paper.title
         )
     size = paper.fitted_title_size(page.title, _LEAST_TITLE_SIZE, _TITLE_SHARE)
+    holder.text = _without_lone_word(page.title, paper.title[2], size)
     if size < paper.title_size:
         holder.text_frame.paragraphs[0].runs[0].font.size = Emu(round(size * unit))
+
+
+def _without_lone_word(title: str, width: float, size: int) -> str:
+    """Tie the last two words together if, in some typeface, the last could stand alone."""
+    shares = (_TITLE_SHARE + step / 50 for step in range(_TYPEFACE_STEPS))
+    if any(ends_on_lone_word(wrap_whole(title, width * share, size, True)) for share in shares):
+        return "\N{NO-BREAK SPACE}".join(title.rsplit(" ", 1))
+    return title
 
 
 def _table(slide: Any, table: PageTable, place: list[int], theme: Theme, unit: float) -> None:

@@ -7,8 +7,11 @@ import pytest
 from pptx import Presentation
 
 from cartstudio import __version__
+from cartstudio.diagram.shapes import Group
+from cartstudio.diagram.theme import LIGHT
 from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions
+from cartstudio.export.pictures.page import PageFormat, TitledPage
 from cartstudio.export.pictures.writing import pictures_of
 from cartstudio.progress import Progress
 from cartstudio.project.source import Origin
@@ -192,3 +195,12 @@ def test_the_legend_tells_of_bars_in_the_boxes_only_if_they_are_drawn(tmp_path):
     for leaves, has_bars in ((2, True), (16, False)):
         deck_of(project_of(frame.assign(y=at % leaves * 1000.5), outcome="number"), tmp_path)
         assert ("Bars: the middle" in text_of(tmp_path / "deck.pptx")) == has_bars
+
+
+def test_no_title_ends_on_a_lone_word(prices, tmp_path):
+    paper = PageFormat.sized(1280, 720, 28).with_tall_title()
+    for count in range(10, 24):
+        page = TitledPage.of(paper, LIGHT, "word " * count + "end", Group([]), "")
+        assert not any(getattr(shape, "text", "") == "end" for shape in page.shapes)
+    options = replace(DECK, title="word " * 15 + "end")
+    assert titles_of(deck_of(prices, tmp_path, options))[0].endswith("word\N{NO-BREAK SPACE}end")
