@@ -26,7 +26,7 @@ ALLOWED = {
 _KINDS_OWN_CLASS = re.compile(
     r"\b(Class|ClassNode|Derived|Effect|Mean|Number|Ordered|Scale|Survival|Event)(Value|Score|Words|Look|Outcome)\b"
     r"|\b(Residuals|RankedRows|ScoredRows|UnseenArms|(Log|Squared)Loss)\b"
-    r"|\b(Classification|Effect|Regression)Engine\b"
+    r"|\b(Classification|Effect|Regression|Survival)Engine\b"
 )
 # Each of these is empty, or None, for just one kind.
 _TELLING = re.compile(

@@ -299,3 +299,11 @@ def test_a_call_list_says_that_its_chance_counts_from_the_start(tmp_path, column
     calls = CallList.of(project, classify_file(project, tmp_path / "new.csv"), top="5").frame
     highest = 100 * project.tree.predict(frame).max()
     assert list(calls[f"chance within 12 {span} of start (%)"]) == [round(highest)] * 5
+
+
+def test_a_full_tree_of_many_rows_keeps_few_enough_curves():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.random((8000, 3)), columns=["a", "b", "time"])
+    frame["event"] = random.integers(2, size=len(frame))
+    tree = grow(frame, "event", Settings(duration="time", prune="none"))
+    assert 300 < tree.leaf_count <= 1000

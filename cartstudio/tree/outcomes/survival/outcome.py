@@ -1,5 +1,6 @@
 """The tree is grown on censored rank scores, and its nodes show Kaplan-Meier curves."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -38,11 +39,22 @@ from cartstudio.tree.outcomes.survival.value import (
 )
 
 _LATEST: "WeakKeyDictionary[Dataset, tuple[list[Any], list[Curves]]]" = WeakKeyDictionary()
+_MOST_LEAVES = 1000
+
+
+class SurvivalEngine(RegressionEngine):
+    def least_rows(self, data: Dataset) -> int:
+        """Every node keeps a curve, so a leaf for each row of a large table would fill the memory.
+
+        This is never more than the least leaf of the recommended tree.
+        """
+        rows = len(data.labelled)
+        return max(1, min(rows // _MOST_LEAVES, math.isqrt(rows) // 2))
 
 
 class SurvivalOutcome(Outcome):
     kind = "survival"
-    engine = RegressionEngine()
+    engine = SurvivalEngine()
     score_type = SurvivalScore
     unseen_type = RankedRows
     flagging_type = EventFlagging
