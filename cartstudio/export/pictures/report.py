@@ -1,17 +1,14 @@
 """The report: the answer, tree, charts and plot, and then segments, accuracy, data and method."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from html import escape
 
-from PySide6.QtCore import QEventLoop, QRectF, QSizeF
-from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QPainter, QPalette, QTextDocument
-
 from cartstudio.diagram.shapes import Picture
-from cartstudio.diagram.text import FAMILY, font, one_line
+from cartstudio.diagram.text import FAMILY, one_line
 from cartstudio.diagram.theme import LIGHT
+from cartstudio.export.pictures.flowing import flowed
 from cartstudio.export.pictures.paper import Page
 from cartstudio.export.pictures.svg import svg_text
 from cartstudio.progress import Progress
@@ -38,8 +35,6 @@ _MOST_RULES = 2000
 _MOST_CLASSES_ACROSS = 10
 _MOST_BARS = 8
 _LONGEST_BAR = 80  # This is counted in spaces.
-_MARGIN = 48.0
-_LEAST_ON_LAST = 0.3  # This is a share of the page's height.
 # Not translated: this is CSS.
 _STYLE = f"""
 h1 {{ font-size: 24px; font-weight: 600 }}
@@ -95,7 +90,7 @@ class Report:
         )
 
     def pages(self, progress: Progress) -> list[Page]:
-        return [*self.pictures, *_flowed(self.text, self.pictures[0], progress)]
+        return [*self.pictures, *flowed(self.text, _STYLE, self.pictures[0], progress)]
 
 
 def _screening(project: Project) -> list[str]:
@@ -189,43 +184,3 @@ def _table(
 
     head = f"<thead>{line('th', headings)}</thead>" if headings else ""
     return f"<table>{head}{''.join(line('td', cells) for cells in lines)}</table>"
-
-
-def _flowed(html: str, size: Picture, progress: Progress) -> list[Page]:
-    width, height = size.width - 2 * _MARGIN, size.height - 2 * _MARGIN
-    QEventLoop()  # This gives a worker's thread the event dispatcher that the layout's timers need.
-    document = QTextDocument()
-    document.setDefaultFont(font(13))
-    document.setDefaultStyleSheet(_STYLE)
-    document.setPageSize(QSizeF(width, height))
-    document.setHtml(html)
-    progress.check()
-    # A few lines are not left alone on a last page, so the pages before it give it some more.
-    count = document.pageCount()
-    on_last = _end_of(document) / height - (count - 1)
-    if count > 1 and on_last < _LEAST_ON_LAST:
-        height *= max((count - 1 + on_last) / (count - 1 + _LEAST_ON_LAST), 0.8)
-        document.setPageSize(QSizeF(width, height))
-
-    def paint_page(number: int, painter: QPainter) -> None:
-        context = QAbstractTextDocumentLayout.PaintContext()
-        context.clip = QRectF(0, number * height, width, height)
-        # The page is light, whatever the window's theme is.
-        context.palette = QPalette(QColor(LIGHT.paper))
-        painter.save()
-        painter.translate(_MARGIN, _MARGIN - number * height)
-        painter.setClipRect(context.clip)
-        document.documentLayout().draw(painter, context)
-        painter.restore()
-
-    return [partial(paint_page, number) for number in range(math.ceil(_end_of(document) / height))]
-
-
-def _end_of(document: QTextDocument) -> float:
-    """Find where the last text ends. Qt follows a table with an empty paragraph, which is
-    no page.
-    """
-    block = document.lastBlock()
-    while not block.text():
-        block = block.previous()
-    return document.documentLayout().blockBoundingRect(block).bottom()
