@@ -3,7 +3,7 @@
 const byId = (id) => document.getElementById(id);
 
 const tree = (() => {
-  const LEAST_FITTED = 0.72; // The type of a smaller tree is hard to read, so it scrolls instead.
+  const LEAST_FITTED = 0.72; // The type of a smaller tree is hard to read.
   const ZOOMS = [0.15, 2.5];
   const STEP = 1.25;
   const frame = byId("frame");
@@ -52,6 +52,14 @@ const tree = (() => {
     byId("unfold").hidden = !boxes.querySelector('[aria-expanded="false"]');
   }
 
+  /** The tree lies sideways only if it then fits at a readable size. Otherwise it is a list. */
+  function arrange() {
+    document.body.classList.add("sideways");
+    boxes.style.setProperty("--room", `${frame.clientWidth}px`);
+    document.body.classList.toggle("sideways", boxes.offsetWidth * LEAST_FITTED <= frame.clientWidth);
+    draw();
+  }
+
   function zoom(factor) {
     const middle = (frame.scrollLeft + frame.clientWidth / 2) / scale;
     isFitted = false;
@@ -94,10 +102,11 @@ const tree = (() => {
     for (const box of boxes.querySelectorAll("button.box")) setOpen(box, true);
     draw();
   });
-  window.addEventListener("resize", draw);
+  window.addEventListener("resize", arrange);
 
   document.body.classList.add("live");
   for (const box of boxes.querySelectorAll("[data-starts-folded] > .box")) setOpen(box, false);
+  arrange();
   return { light };
 })();
 
