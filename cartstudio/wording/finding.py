@@ -60,6 +60,10 @@ def _standout(tree: Tree, say: Headlines) -> str:
 
 
 def _weighed(tree: Tree, sentence: str) -> str:
+    if tree.node_value.weighing and sentence.endswith(")"):  # Two brackets in a row read badly.
+        if tree.node_value.weighing == "priors":
+            return _("{finding}, by your class shares", finding=sentence)
+        return _("{where}, by weight", where=sentence)
     if tree.node_value.weighing == "priors":
         return _("{finding} (by your class shares)", finding=sentence)
     return _("{finding} (by weight)", finding=sentence) if tree.node_value.weighing else sentence

@@ -65,7 +65,7 @@ def _data(project: Project) -> Iterator[str]:
         "A {kind} for {column} was grown on {rows}.",
         kind=words.tree_kind(),
         column=_in_prose(tree.schema.target.name),
-        rows=words.make_up(0),
+        rows=words.sample_in_terms(),
     )
     if project.has_rows:  # A tree that was saved alone may keep only the columns that it uses.
         yield ngettext(

@@ -102,7 +102,7 @@ def segment_figures(segments: Segments, at: int, who: str = "") -> tuple[str, ..
     cells = [str(at + 1), who, _("only {count}", count=rows) if rows < FEW_ROWS else whole(rows)]
     leaf = int(segments.leaves[at])
     if rows:
-        low, high = (words.measure(end[at]) for end in segments.spreads or segments.ranges)
+        low, high = (words.range_end(end[at]) for end in segments.spreads or segments.ranges)
         cells += [words.measure_at(leaf, segments.wanted), range_text(low, high)]
     else:
         cells += ["", ""]

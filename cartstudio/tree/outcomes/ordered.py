@@ -84,6 +84,7 @@ class OrderedScore(ClassScore):
     near_baseline: float = 0.0
     miss: float = 0.0  # This is the mean number of steps by which an answer is off.
     baseline_miss: float = 0.0
+    tested_auc: float | None = None  # This is of the class looked for, or else the halving one.
 
     @classmethod
     def _of(
@@ -112,6 +113,7 @@ class OrderedScore(ClassScore):
             rarest_found=None,
             is_chance=tally.auc(tested) is not None and not is_ranked,
             near=min(float(confusion[is_near].sum() / (known + unknown_weight)), 1.0),
+            tested_auc=tally.auc(tested),
             near_guess=guess,
             near_baseline=min(float(by_class @ is_near[guess] / (known + unknown_weight)), 1.0),
             miss=float((confusion * apart).sum() / known),
@@ -130,7 +132,8 @@ class OrderedScore(ClassScore):
         count = len(target.classes)
         are_shares = 0 <= self.near <= 1 and 0 <= self.near_baseline <= 1
         are_steps = all(0 <= at < count for at in (self.near_guess, self.miss, self.baseline_miss))
-        return super().is_sound(target) and are_shares and are_steps
+        is_auc = self.tested_auc is None or 0 <= self.tested_auc <= 1
+        return super().is_sound(target) and is_auc and are_shares and are_steps
 
 
 class OrderedRows(ScoredRows):

@@ -54,6 +54,18 @@ class OutcomeWords(ABC):
         """The choices of a setting that go by another name for this kind of outcome."""
         return {}
 
+    def range_end(self, value: float) -> str:
+        """One end of a range that stands beside its figure."""
+        return self.measure(value)
+
+    def sample_in_terms(self) -> str:
+        """The training rows, as the methods paragraph tells of them."""
+        return self.make_up(0)
+
+    def method_title(self, method: str) -> str:
+        """The method's name, with whatever sets this tree apart from another of its column."""
+        return method
+
     @abstractmethod
     def tree_kind(self) -> str:
         """The field's name for such a tree: `classification tree`."""

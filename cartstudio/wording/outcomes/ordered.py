@@ -12,7 +12,7 @@ from cartstudio.tree.engines.ordered import mean_step
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.evaluation.unseen import Lead
 from cartstudio.tree.explain.split_arithmetic import working_of_number
-from cartstudio.tree.outcomes.ordered import OrderedScore, is_near_telling
+from cartstudio.tree.outcomes.ordered import OrderedScore, OrderedValue, is_near_telling
 from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.charts import Scale
@@ -25,6 +25,7 @@ from cartstudio.wording.outcomes.classes.words import ClassWords
 from cartstudio.wording.outcomes.headlines import Headlines, unlike_percents
 from cartstudio.wording.values import class_label, share_of_class, sought_in_words
 
+_BARELY_CLOSER = 0.95  # This is a share of the steps by which guessing is off.
 _MOST_OFF_SCALE = 2
 
 
@@ -195,6 +196,9 @@ class OrderedWords(ClassWords):
         )
         return error, " ".join(filter(None, [steps, fit, _off_scale_note(self.tree)]))
 
+    def method_title(self, method: str) -> str:
+        return _("{method} with ordered classes", method=method)
+
     def _present(self, node: int) -> list[int]:
         return list(np.flatnonzero(self.tree.counts[node]).tolist())
 
@@ -246,7 +250,26 @@ class OrderedHeadlines(Headlines):
     def checked(self, score: Score, where: str) -> str:
         first, second = _against_guessing(self.tree, score)
         told = _("{first} {where}; {second}.", first=first, where=where, second=second)
+        if ranking := self._ranking(score, where):
+            told = " ".join([ranking, _("{note}.", note=first)])
         return " ".join(filter(None, [told, _off_scale_note(self.tree)]))
+
+    def _ranking(self, score: Score, where: str) -> str:
+        """How well the tree ranks, where one answer is so common that its answers barely gain."""
+        assert isinstance(score, OrderedScore) and isinstance(self.value, OrderedValue)
+        if score.is_chance or score.tested_auc is None:
+            return ""
+        if score.miss < _BARELY_CLOSER * score.baseline_miss:
+            return ""
+        tested = self.value.halving if score.looking_for is None else score.looking_for
+        return _(
+            "It ranks a case of {answer} above another case {share} of the time {where}; a guess "
+            "would get {half}.",
+            answer=self._sought(tested),
+            share=percent(score.tested_auc),
+            where=where,
+            half=percent(0.5),
+        )
 
     def verdict(self, score: Score, where: str) -> str:
         assert isinstance(score, OrderedScore)

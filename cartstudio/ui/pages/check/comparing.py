@@ -28,7 +28,7 @@ from cartstudio.wording.comparing import comparison_verdict
 from cartstudio.wording.finding import score_line
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.scores import readability_note
-from cartstudio.wording.settings import choice_words
+from cartstudio.wording.settings import method_name
 
 _ROOM = 640, 420  # This is a little more than there is, as each side can be zoomed.
 
@@ -57,7 +57,7 @@ class _Side(QWidget):
         size = ngettext("{count} segment", "{count} segments", project.tree.leaf_count)
         if project.is_edited:
             size = _("{segments}, edited", segments=size)
-        method = choice_words("method")[project.settings.method]
+        method = words_for(project.tree).method_title(method_name(project.settings.method))
         self.title.setText(_("{tree}: {method}, {size}", tree=self._name, method=method, size=size))
         self.score.setText(score_line(project))
         self.canvas.setBackgroundBrush(QColor(theme().paper))

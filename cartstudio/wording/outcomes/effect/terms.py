@@ -42,13 +42,19 @@ class Terms:
 
     @property
     def treatment(self) -> str:
-        """The treated arm by its own name, or by its column's if it is a bare yes or a number."""
+        """The treated arm by its own name, or by its column's if it is a bare yes or a 1.
+
+        A letter or another number says nothing alone, so it goes with its column: `Trt = B`."""
         column = self.target.treatment
         assert column is not None
         others = [each for each in column.categories if each != self.target.control]
-        if len(others) == 1 and len(others[0]) > 1 and not is_yes(others[0]):
-            return quoted(others[0])
-        return named(column_name(self.tree, column.name))
+        name = column_name(self.tree, column.name)
+        if len(others) != 1:
+            return named(name)
+        (arm,) = others
+        if is_yes(arm) and (arm != "1" or self.target.control == "0"):
+            return named(name)
+        return quoted(arm) if len(arm) > 1 and not arm.isdigit() else named(f"{name} = {arm}")
 
     @property
     def control(self) -> str:

@@ -351,6 +351,19 @@ class EffectWords(NumberWords):
         about = _("Figures: {subject}", subject=self.terms.subject)
         return list(filter(None, [about, self.terms.not_random()]))
 
+    def range_end(self, value: float) -> str:
+        return self.terms.bare(value)
+
+    def sample_in_terms(self) -> str:
+        found = self.terms.value.arms.range_at(0)
+        return _(
+            "{rows}: {arms}, a difference of {difference} (95% CI {range})",
+            rows=self.counted(0),
+            arms=self.terms.both_arms(0),
+            difference=self.measure(found.value),
+            range=self.terms.range(found),
+        )
+
     def method_terms(self, settings: Settings) -> MethodTerms:
         error = _("squared error of the transformed outcome (Nie and Wager, 2021)")
         return MethodTerms(error, error, error)
