@@ -110,3 +110,8 @@ def rows_named(rows: Rows) -> str:
     if rows["count"] > 3 and rows["last"] - first == rows["count"] - 1:
         return _("rows {first} to {last}", first=str(first), last=str(rows["last"]))
     return _("rows {numbers}", numbers=some_listed(rows))
+
+
+def set_apart(title: str) -> str:
+    """A survey's heading may be a whole question, which would run into the sentence."""
+    return quoted(title, len(title)) if title.count(" ") > 2 or "?" in title else title

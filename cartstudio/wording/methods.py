@@ -16,7 +16,7 @@ from cartstudio.tree.growing.evidence import EvidenceRule
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.cut_off import cut_off_label
 from cartstudio.wording.figures import figure_cells
-from cartstudio.wording.lists import listing, name_title, named, quoted
+from cartstudio.wording.lists import listing, name_title, named, set_apart
 from cartstudio.wording.numbers import percent, with_decimal_mark
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.scores import leak_warning
@@ -116,9 +116,7 @@ def _listed(names: Iterable[str]) -> str:
 
 
 def _in_prose(name: str) -> str:
-    """A survey's heading may be a whole question, which would run into the sentence."""
-    title = name_title(name)
-    return quoted(title, len(title)) if title.count(" ") > 2 or "?" in title else title
+    return set_apart(name_title(name))
 
 
 def _growing(project: Project) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from cartstudio.project.state import Project
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.cut_off import cut_off_label, cut_off_text
-from cartstudio.wording.lists import listing
+from cartstudio.wording.lists import listing, set_apart
 from cartstudio.wording.names import column_name, row_words
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.own_words import table_title
@@ -37,7 +37,8 @@ def data_lines(project: Project) -> list[str]:
     tree = project.tree
     rows = words_for(tree, row_words(project)).make_up(0)
     columns = listing(
-        [column_name(tree, column.name) for column in tree.schema.columns], most=_MOST_COLUMNS
+        [set_apart(column_name(tree, column.name)) for column in tree.schema.columns],
+        most=_MOST_COLUMNS,
     )
     grown = _("Grown on {rows}.", rows=rows)
     if file := table_title(project.source.name):

@@ -11,6 +11,7 @@ from cartstudio.progress import Progress
 from cartstudio.wording.finding import headline, score_line
 from cartstudio.wording.methods import methods_paragraph
 from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.report import data_lines
 from cartstudio.wording.segments import segment_cells
 from tests.export.pictures.test_pictures import project_of, text_of
 
@@ -48,3 +49,8 @@ def test_no_row_of_a_table_is_broken_across_pages(qapp, tmp_path):
         text = text_of(path)
         assert "Who" in text
         assert text.count("opens") == text.count("closes") > 0
+
+
+def test_a_question_is_set_apart_in_the_list_of_columns():
+    frame = pd.DataFrame({"Do you smoke?": ["a", "b"] * 50, "y": ["yes", "no"] * 50})
+    assert data_lines(project_of(frame))[-1] == "Columns it could use: “Do you smoke?”."
