@@ -69,7 +69,9 @@ class Choices:
 def decide_roles(
     source: Table | pd.DataFrame, target: str | None = None, choices: Choices | None = None
 ) -> Roles:
-    """The role of every column but the target. Leaks are found only once there is a target."""
+    """Return the role of every column but the target.
+    Leaks are found only once there is a target.
+    """
     choices = choices or Choices()
     frame = source.frame if isinstance(source, Table) else source
     if isinstance(source, Table) and source.source is not None:
@@ -134,7 +136,7 @@ def _class_count(column: pd.Series) -> int | None:
 
 
 def _reasons(frame: pd.DataFrame, target: str | None, choices: Choices) -> Reasons:
-    """All that is found apart from leaks."""
+    """Return all that is found apart from leaks."""
     taken = [name for name, role in choices.roles.items() if role in SETTING_OF_ROLE]
     names = [name for name in frame.columns if name != target and name not in taken]
     if not names or not len(frame):

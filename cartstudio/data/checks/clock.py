@@ -28,7 +28,7 @@ _HINTS = {
 
 
 def clock_among(frame: pd.DataFrame, target: str | None, names: Sequence[str]) -> str | None:
-    """The first of these columns that is the table's clock. Dates come before numbers."""
+    """Return the first of these columns that is the table's clock. Dates come before numbers."""
     if len(frame) < FEWEST_ROWS_TO_TELL:
         return None
     dates = [name for name in names if frame[name].dtype.kind == "M"]
@@ -72,7 +72,7 @@ def _hints_at(meaning: str, name: str) -> bool:
 
 
 def _regular_steps(column: pd.Series, fewest: int) -> Indices | None:
-    """Each row's step from 0, or -1 for a blank, if the steps are mostly of one length."""
+    """Return each row's step from 0, or -1 for a blank, if the steps are mostly of one length."""
     if column.dtype.kind == "M":
         column = (column - column.min()) / pd.Timedelta(days=1)
     values = comparable(column)
@@ -86,7 +86,8 @@ def _regular_steps(column: pd.Series, fewest: int) -> Indices | None:
 
 
 def _wanders(outcomes: Floats, steps: Indices) -> bool:
-    """Whether each outcome starts from the last and moves at random, as a stock or a price does.
+    """Return whether each outcome starts from the last and moves at random, as a stock or a price
+    does.
 
     A curve moves steadily, noise around a curve takes each move back, and a sorted
     column only goes one way.
@@ -101,7 +102,7 @@ def _wanders(outcomes: Floats, steps: Indices) -> bool:
 
 
 def _lag_correlation(values: Floats) -> float:
-    """How well each value follows the one before it."""
+    """Work out how well each value follows the one before it."""
     values = values[np.isfinite(values)]
     if len(values) < 2 or not (spread := np.ptp(values)):
         return 0.0

@@ -30,7 +30,7 @@ def is_declared_weight(column: pd.Series) -> bool:
 def count_column(
     frame: pd.DataFrame, target: str | None, candidates: Sequence[str], levels: Mapping[str, int]
 ) -> str | None:
-    """The column that counts the rows, if the table lists each combination of the rest once.
+    """Return the column that counts the rows, if the table lists each combination of the rest once.
 
     `levels` gives the columns that make up a combination, with the fewest values of each.
     """
@@ -114,7 +114,7 @@ def is_likely_weight(name: str, column: pd.Series) -> bool:
 
 
 def amounts_in(frame: pd.DataFrame, roles: Roles) -> tuple[NDArray[np.int64] | None, Floats | None]:
-    """The counts and the weights, from those of the two columns that the frame has."""
+    """Return the counts and the weights, from those of the two columns that the frame has."""
     counts = weights = None
     if roles.counts and roles.counts in frame:
         counts = _counts_in(roles.counts, frame[roles.counts])
@@ -125,7 +125,7 @@ def amounts_in(frame: pd.DataFrame, roles: Roles) -> tuple[NDArray[np.int64] | N
 
 
 def written_out(frame: pd.DataFrame, roles: Roles) -> Indices | None:
-    """Each row as often as it counts, or None if that is simply every row."""
+    """Return each row as often as it counts, or None if that is simply every row."""
     times, weights = amounts_in(frame, roles)
     if weights is not None and not weights.all():
         times = (weights > 0) * (1 if times is None else times)

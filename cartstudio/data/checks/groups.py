@@ -166,13 +166,13 @@ def _evidence(
 
 
 def _means(values: Floats) -> Floats:
-    """Each line's mean without its blanks, or 0 if it has nothing else."""
+    """Return each line's mean without its blanks, or 0 if it has nothing else."""
     filled = np.count_nonzero(~np.isnan(values), axis=1)
     return np.asarray(np.nansum(values, axis=1) / np.maximum(filled, 1))
 
 
 def _has_trend(groups: Indices, outcomes: Floats) -> bool:
-    """Whether the outcome rises or falls along the groups, by Spearman's correlation."""
+    """Return whether the outcome rises or falls along the groups, by Spearman's correlation."""
     ranks = pd.Series(outcomes).groupby(groups).mean().dropna().rank().to_numpy()
     if len(np.unique(ranks)) < 2:
         return False

@@ -17,7 +17,7 @@ _TELLING_REPEATS = 10
 
 
 def identifier_reason(name: str, column: pd.Series) -> str | None:
-    """Why the column tells rows apart rather than describing them, if it does."""
+    """Say why the column tells rows apart rather than describing them, if it does."""
     if column.dtype.kind in "mMb":
         return None
     values = comparable(column)

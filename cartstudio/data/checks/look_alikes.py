@@ -58,7 +58,7 @@ def look_alikes(
 
 
 def linked_groups(groups: Indices, pairs: Indices) -> NDArray[np.int64]:
-    """The rows' groups, numbered from 0, once those that a pair links have been joined."""
+    """Return the rows' groups, numbered from 0, once those that a pair links have been joined."""
     parent = np.arange(groups.max() + 1)
     ends = groups[pairs]
     while (ends := ends[:, ends[0] != ends[1]]).size:
@@ -70,7 +70,7 @@ def linked_groups(groups: Indices, pairs: Indices) -> NDArray[np.int64]:
 
 
 def are_copies(pairs: Indices, rows: Indices, classes: Indices, share: float = 0.01) -> bool:
-    """Whether over this share of the rows are linked, and give away each other's class."""
+    """Return whether over this share of the rows are linked, and give away each other's class."""
     if np.count_nonzero(np.bincount(pairs.ravel())) <= share * len(rows):
         return False
     disagreeing = np.mean(classes[pairs[0]] != classes[pairs[1]])
@@ -146,7 +146,7 @@ def _near_pairs(space: Space) -> Indices:
 
 
 def _links(space: Space, searches: Sequence[tuple[Indices, Indices]]) -> Indices:
-    """The pairs that stand before a gap. Each search is for some points among others."""
+    """Return the pairs that stand before a gap. Each search is for some points among others."""
     points = np.concatenate([own for own, _ in searches])
     found = (space.nearest(own, among) for own, among in searches)
     neighbours, distances = map(np.concatenate, zip(*found, strict=True))

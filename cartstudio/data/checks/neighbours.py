@@ -87,7 +87,8 @@ class Space:
         return total
 
     def share_as_close(self, rows: Indices, others: Indices, known: Indices) -> Floats:
-        """The share of rows that would be as close in every column, if columns were independent.
+        """Return the share of rows that would be as close in every column, if columns were
+        independent.
 
         So many rows are `known` to be that close, and they do not count towards the share.
         """
@@ -124,7 +125,9 @@ class Space:
 
 
 def sample_by_values(columns: Sequence[ByRow], rows: Indices) -> Indices:
-    """Some of the rows, with all their copies. They are the same in any order of the table."""
+    """Return some of the rows, with all their copies.
+    They are the same in any order of the table.
+    """
     # Two columns usually tell the rows apart, which is much quicker than using them all.
     for used in (_varied_first(columns)[:2], columns):
         keys = row_keys(used)
@@ -138,7 +141,9 @@ def sample_by_values(columns: Sequence[ByRow], rows: Indices) -> Indices:
 def neighbourhoods(
     columns: Sequence[ByRow], rows: Indices, sample: Indices, classes: Indices
 ) -> Iterator[Indices]:
-    """The rows around a sampled row of each of the rarest classes. Near copies stay together."""
+    """Yield the rows around a sampled row of each of the rarest classes.
+    Near copies stay together.
+    """
     _, first, counts = np.unique(classes[sample], return_index=True, return_counts=True)
     varied = _varied_first(columns)
     for turn, centre in enumerate(sample[first[np.argsort(counts, kind="stable")[:3]]]):

@@ -25,7 +25,7 @@ _BACKGROUND = hints.regex("target_headings.background")
 
 
 def propose_targets(frame: pd.DataFrame, unlikely: Collection[str] = ()) -> list[str]:
-    """The columns that could be predicted, the likeliest first, without the `unlikely` ones.
+    """Return the columns that could be predicted, the likeliest first, without the `unlikely` ones.
 
     A name, few values or a place at the end make a column likely. The best of each other sort
     follow the likeliest, so that a short list is not filled with columns of one sort.
@@ -46,7 +46,7 @@ def propose_targets(frame: pd.DataFrame, unlikely: Collection[str] = ()) -> list
         distinct = screen.distinct[at]
         filled = screen.filled[at]
         words = heading_words(name)
-        if distinct < 2:  # a very rare class can be missing from the sample
+        if distinct < 2:  # A very rare class can be missing from the sample.
             distinct = column.nunique() if filled else 0
         quantity = is_quantity(column)
         last = at == len(columns) - len(added) - 1

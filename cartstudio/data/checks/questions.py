@@ -42,7 +42,7 @@ class Question:
 
 
 def questions_about(frame: pd.DataFrame, target: str, names: Sequence[str]) -> list[Question]:
-    """The questions that the named columns suggest, the likeliest first.
+    """Return the questions that the named columns suggest, the likeliest first.
 
     If the target is itself a follow-up time, the question has its event as the target."""
     if len(frame) < FEWEST_ROWS_TO_TELL:
@@ -50,8 +50,8 @@ def questions_about(frame: pd.DataFrame, target: str, names: Sequence[str]) -> l
     names = [name for name in names if name != target]
     sample = _Sample(frame)
     found = _follow_ups(sample, target, names)
-    if _says(target, "follow_up", "length"):
-        events = (name for name in names if _says(name, "event", "censored"))
+    if _matches_hint(target, "follow_up", "length"):
+        events = (name for name in names if _matches_hint(name, "event", "censored"))
         found += [q for name in events for q in _follow_ups(sample, name, [target]) if q.is_sure]
     found += _treatments(sample, target, names)
     return sorted(found, key=lambda question: not question.is_sure)
@@ -83,7 +83,7 @@ def during_follow_up(frame: pd.DataFrame, duration: str, names: Sequence[str]) -
 def could_be(
     frame: pd.DataFrame, role: SecondRole, names: Sequence[str], most: int | None = None
 ) -> list[str]:
-    """The columns that the user may choose for the role, however unlikely they look."""
+    """Return the columns that the user may choose for the role, however unlikely they look."""
     sample = _Sample(frame)
 
     def suits(name: str) -> bool:
@@ -95,19 +95,21 @@ def could_be(
 
 
 def can_pair(target: pd.Series, role: SecondRole) -> bool:
-    """Whether the target could be an event or, for a treatment, also an amount."""
+    """Return whether the target could be an event or, for a treatment, also an amount."""
     if role == "treatment" and target.dtype.kind in "iuf":
         return True
     return len(_Sample(target.to_frame("")).levels("")) <= _MOST_ENDINGS
 
 
 def _is_control(value: object) -> bool:
-    return _says(str(value), "control")
+    return _matches_hint(str(value), "control")
 
 
 def marks_no_event(name: str) -> bool:
-    """Whether the heading says that its yes is a row without the event, as `censored` does."""
-    return _says(name, "censored")
+    """Return whether the heading says that its yes is a row without the event, as
+    `censored` does.
+    """
+    return _matches_hint(name, "censored")
 
 
 class _Sample:
@@ -137,14 +139,14 @@ class _Sample:
         return self.frame[name].dtype.kind in "iufm" and not (self.values(name) < 0).any()
 
 
-def _says(text: str, *keys: str) -> bool:
+def _matches_hint(text: str, *keys: str) -> bool:
     words = heading_words(text)
     return any(hints.regex(f"questions.{key}").fullmatch(words) for key in keys)
 
 
 def _follow_ups(sample: _Sample, target: str, names: Sequence[str]) -> list[Question]:
     levels = np.sort(sample.levels(target))
-    is_named = _says(target, "event", "censored")
+    is_named = _matches_hint(target, "event", "censored")
     if not 2 <= len(levels) <= (_MOST_ENDINGS if is_named else 2):
         return []
     endings = sample.values(target)
@@ -176,22 +178,26 @@ def _likely_event(sample: _Sample, target: str, levels: Floats) -> float:
     endings = sample.values(target)
     labels = {level: sample.label(target, level).lower() for level in levels}
     yes = hints.words("answers.yes")
-    named = (level for level, text in labels.items() if text in yes or _says(text, "had_event"))
+    named = (
+        level for level, text in labels.items() if text in yes or _matches_hint(text, "had_event")
+    )
     return float(next(named, min(levels, key=lambda level: np.count_nonzero(endings == level))))
 
 
 def _as_follow_up(name: str, times: Floats, had_it: Mask, target: str) -> tuple[bool | None, float]:
-    """Whether it is surely a follow-up time, perhaps one (False) or none (None), and how much
-    sooner the events come. An event ends the follow-up, so its rows tend to have shorter times."""
-    is_event = _says(target, "event", "censored")
-    is_named = _says(name, "follow_up")
-    is_tenure = _says(name, "tenure")
-    is_length = is_named or is_tenure or _says(name, "length")
+    """Return whether it is surely a follow-up time, perhaps one (False) or none (None), and how
+    much sooner the events come. An event ends the follow-up, so its rows tend to have shorter
+    times.
+    """
+    is_event = _matches_hint(target, "event", "censored")
+    is_named = _matches_hint(name, "follow_up")
+    is_tenure = _matches_hint(name, "tenure")
+    is_length = is_named or is_tenure or _matches_hint(name, "length")
     if _ends_together(times, had_it) or _ends_together(times, ~had_it):
         return not is_tenure, 1.0
     if not (is_length or is_event):
         return None, 0.0
-    z, sooner = _sooner(times, had_it)
+    z, sooner = _mann_whitney(times, had_it)
     if marks_no_event(target):  # Such a column is written both ways round.
         z, sooner = abs(z), max(sooner, 1 - sooner)
     is_sooner = z > _SURE_Z and sooner >= _SOONER
@@ -205,15 +211,15 @@ def _as_follow_up(name: str, times: Floats, had_it: Mask, target: str) -> tuple[
 
 
 def _ends_together(times: Floats, had_it: Mask) -> bool:
-    """Whether many rows lasted to one last day without the event, and most others had it."""
+    """Return whether many rows lasted to one last day without the event, and most others had it."""
     is_last = times == times.max()
     if is_last.mean() < 0.1 or is_last.sum() < FEWEST_ROWS_TO_TELL / 2:
         return False
     return bool(had_it[is_last].mean() <= 0.02 and had_it[~is_last].mean() >= 0.8)
 
 
-def _sooner(values: Floats, is_one: Mask) -> tuple[float, float]:
-    """Mann and Whitney's z, and the chance that one of these rows is below one of the others."""
+def _mann_whitney(values: Floats, is_one: Mask) -> tuple[float, float]:
+    """Give Mann and Whitney's z, and the chance that one of these rows is below another row."""
     ones = int(is_one.sum())
     others = len(values) - ones
     ranks = pd.Series(values).rank().to_numpy()
@@ -227,23 +233,25 @@ def _treatments(sample: _Sample, target: str, names: Sequence[str]) -> list[Ques
         return []
     found = []
     for name in names:
-        is_named = _says(name, "treatment")
+        is_named = _matches_hint(name, "treatment")
         if sample.frame[name].dtype.kind in "iufb" and not is_named:
             continue
         if len(levels := sample.levels(name)) != 2:
             continue
         labels = [sample.label(name, level) for level in levels]
         has_control = sum(map(_is_control, labels)) == 1
-        if any(_says(label, "case") for label in labels) or not (is_named or has_control):
+        if any(_matches_hint(label, "case") for label in labels) or not (is_named or has_control):
             continue
-        is_drawn = _looks_drawn(sample, name, levels[0], [each for each in names if each != name])
-        if is_drawn or has_control:
-            found.append(Question(target, "treatment", name, is_drawn and has_control))
+        is_randomised = _looks_randomised(
+            sample, name, levels[0], [each for each in names if each != name]
+        )
+        if is_randomised or has_control:
+            found.append(Question(target, "treatment", name, is_randomised and has_control))
     return found
 
 
-def _looks_drawn(sample: _Sample, name: str, level: float, others: Sequence[str]) -> bool:
-    """Whether the arms are alike in most columns. A few may be results, and so differ."""
+def _looks_randomised(sample: _Sample, name: str, level: float, others: Sequence[str]) -> bool:
+    """Return whether the arms are alike in most columns. A few may be results, and so differ."""
     arms = sample.values(name)
     if not _LEAST_ARM <= np.mean(arms[~np.isnan(arms)] == level) <= 1 - _LEAST_ARM:
         return False

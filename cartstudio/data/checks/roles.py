@@ -93,13 +93,15 @@ class ColumnRole:
 
     @property
     def describes_rows(self) -> bool:
-        """Whether it could be grown on, even if the user has left it out."""
+        """Return whether it could be grown on, even if the user has left it out."""
         found = REASONS[self.reason] if self.reason else "predictor"
         return found == "predictor" and self.role in ("predictor", "aside")
 
     @property
     def precedes_treatment(self) -> bool:
-        """Whether it is taken as known before any treatment, so that it cannot tell the arm."""
+        """Return whether it is taken as known before any treatment,
+        so that it cannot tell the arm.
+        """
         is_known = self.role == "time" or self.reason in ("checkup.clock", "checkup.rare_values")
         return self.describes_rows or (is_known and self.role in ("time", "aside"))
 
@@ -131,7 +133,7 @@ class Roles:
         return self.columns.get(name, ColumnRole())
 
     def having(self, role: Role) -> str | None:
-        """The first column that the check-up or the user gave this role."""
+        """Return the first column that the check-up or the user gave this role."""
         return next((name for name, each in self.columns.items() if each.role == role), None)
 
     @property
@@ -148,7 +150,7 @@ class Roles:
 
     @property
     def clock(self) -> str | None:
-        """The column by which a tree is checked on later rows than it was grown on."""
+        """Return the column by which a tree is checked on later rows than it was grown on."""
         needed = (n for n, each in self.columns.items() if each.reason == "checkup.needed_clock")
         name = self.having("time") or next(needed, None)
         return name if self.latest in (None, name) else None
@@ -160,7 +162,7 @@ class Roles:
 
     @property
     def leaks(self) -> tuple[str, ...]:
-        """The predictors that give the answer away, wholly or nearly."""
+        """Return the predictors that give the answer away, wholly or nearly."""
         return tuple(
             name for name, each in self.columns.items() if each.is_leak and each.role == "predictor"
         )
@@ -175,7 +177,7 @@ class Roles:
         ]
 
     def among(self, names: Iterable[str | None]) -> "Roles":
-        """The roles of just these columns."""
+        """Return the roles of just these columns."""
         kept = set(names)
         return replace(self, columns={n: each for n, each in self.columns.items() if n in kept})
 

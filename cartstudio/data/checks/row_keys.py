@@ -30,7 +30,7 @@ def _bits(values: Floats) -> Keys:
 
 
 def row_keys(columns: Sequence[ByRow]) -> Keys:
-    """A number for each row, the same for rows that are equal in these columns."""
+    """Return a number for each row, the same for rows that are equal in these columns."""
     keys = np.zeros(len(columns[0]), np.uint64)
     for start in range(0, len(keys), _ROWS_IN_CACHE):
         rows = slice(start, start + _ROWS_IN_CACHE)
@@ -43,28 +43,31 @@ def row_keys(columns: Sequence[ByRow]) -> Keys:
 
 
 def repeats(keys: NDArray[Any]) -> int:
-    """How many rows equal an earlier one."""
+    """Work out how many rows equal an earlier one."""
     ranked = np.sort(keys)
     return int(np.count_nonzero(ranked[1:] == ranked[:-1]))
 
 
 def disagreement(values: NDArray[Any]) -> float:
-    """The chance that two rows, taken at random, differ."""
+    """Return the chance that two rows, taken at random, differ."""
     shares = np.unique(values, return_counts=True)[1] / len(values)
     return float(1 - shares @ shares)
 
 
 def seen_in(training: Sequence[ByRow], test: Sequence[ByRow], training_has_copies: bool) -> Mask:
-    """The test rows that are also training rows; none, if chance explains those that match."""
+    """Return the test rows that are also training rows; none,
+    if chance explains those that match.
+    """
     own, keys = in_parallel(row_keys, (training, test))
-    if repeats(np.concatenate([own, keys])) == repeats(own) + repeats(keys):  # quicker than hashing
+    # This is quicker than hashing.
+    if repeats(np.concatenate([own, keys])) == repeats(own) + repeats(keys):
         return np.zeros(len(keys), bool)
     is_seen = _among(keys, own)
     if len(own) == len(keys) and (np.sort(own) == np.sort(keys)).all():
         return is_seen
     random = np.random.default_rng(0)
     rate = _among(row_keys([random.permutation(column[:]) for column in training]), own).mean()
-    if not training_has_copies:  # a new row then finds its like as often as a training row does
+    if not training_has_copies:  # A new row then finds its like as often as a training row does.
         rate = max(rate, pd.Series(own).duplicated(keep=False).mean())
     spread = np.sqrt(rate * (1 - rate) * (1 / len(keys) + 2 / len(own)))
     if is_seen.mean() <= rate + 3 * spread or rate > 1 - 1 / _FEWEST_PATTERNS:

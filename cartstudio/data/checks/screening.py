@@ -17,7 +17,7 @@ def is_quantity(column: pd.Series) -> bool:
 def comparable(
     column: pd.Series, rows: Indices | slice = slice(None), is_sorted: bool = False
 ) -> Floats:
-    """Any column's values as floats that are equal where they are, with NaN for a blank.
+    """Return any column's values as floats that are equal where they are, with NaN for a blank.
 
     With `is_sorted`, which takes longer, a text gets the same number in any order of the rows.
     """
@@ -38,7 +38,7 @@ def comparable(
 
 
 def fixed_sample(rows: int, most: int) -> Indices:
-    """The same rows on every run, in no order, so that a sorted file misleads nobody."""
+    """Return the same rows on every run, in no order, so that a sorted file misleads nobody."""
     random = np.random.default_rng(0)
     return random.permutation(rows) if rows <= most else random.choice(rows, most, replace=False)
 

@@ -28,7 +28,9 @@ _LEEWAY = 4  # A sample is held to limits this much looser, so that it misses no
 
 
 def leaks_among(frame: pd.DataFrame, target: str, names: Sequence[str]) -> dict[str, str]:
-    """The reason for each of these columns that leaks. A sample picks them, and all rows decide."""
+    """Return the reason for each of these columns that leaks.
+    A sample picks them, and all rows decide.
+    """
     if not names or not len(frame):
         return {}
     outcome = frame[target]
@@ -65,7 +67,7 @@ def leaks_among(frame: pd.DataFrame, target: str, names: Sequence[str]) -> dict[
 
 
 def _sample_with_rare_classes(target: pd.Series) -> Indices:
-    """A fixed sample, with rows of the other classes added if one class all but fills it."""
+    """Return a fixed sample, with rows of the other classes added if one class all but fills it."""
     rows = fixed_sample(len(target), SAMPLE_ROWS)
     if len(target) <= SAMPLE_ROWS:
         return rows
@@ -82,7 +84,7 @@ def _sample_with_rare_classes(target: pd.Series) -> Indices:
 
 
 def _may_tell_classes(screen: Screen, labels: Floats, is_ordered: Mask) -> Mask:
-    """The columns that deserve a look at all of their rows."""
+    """Return the columns that deserve a look at all of their rows."""
     classes = pd.factorize(labels)[0]
     is_known = classes >= 0
     sizes = np.bincount(classes[is_known])
@@ -131,7 +133,7 @@ def _class_leak(column: pd.Series, target: pd.Series, classes: Indices) -> str |
 
 
 def _exists_once_known(values: Floats, classes: Indices, is_ordered: bool) -> bool:
-    """Whether it is filled, or not zero, for most rows of one class and for no others.
+    """Return whether it is filled, or not zero, for most rows of one class and for no others.
 
     A mere yes or no that does this may as well be a symptom as a consequence, so it does not count.
     """
@@ -187,7 +189,9 @@ def _blanks_tell(values: Floats, classes: Indices, leeway: float = 1) -> Mask:
 
 
 def _one_to_one(values: Floats, classes: Indices) -> bool:
-    """Whether each class has a value of its own. Blanks do not count, if most rows have none."""
+    """Return whether each class has a value of its own.
+    Blanks do not count, if most rows have none.
+    """
     is_filled = ~np.isnan(values)
     if 2 * np.count_nonzero(is_filled) <= len(values):
         return False
@@ -202,7 +206,9 @@ def _one_to_one(values: Floats, classes: Indices) -> bool:
 
 
 def _unexplained(values: Floats, outcomes: Floats) -> float:
-    """How far nine rows in ten lie from the best multiple of the outcome, beside its spread."""
+    """Work out how far nine rows in ten lie from the best multiple of the outcome,
+    beside its spread.
+    """
     is_known = np.isfinite(values) & np.isfinite(outcomes) & (outcomes != 0)
     if np.count_nonzero(is_known) < _TELLING_ROWS:
         return np.inf
@@ -225,8 +231,10 @@ def _number_leak(values: Floats, outcomes: Floats) -> str | None:
 
 
 def _errors(values: Floats, classes: Indices, ordered: bool) -> int:
-    """The errors of the best rule on this column alone, kept simple so that it cannot overfit."""
-    found, groups = np.unique(values, return_inverse=True)  # blanks are one group, the last
+    """Return the errors of the best rule on this column alone,
+    kept simple so that it cannot overfit.
+    """
+    found, groups = np.unique(values, return_inverse=True)  # Blanks are one group, the last.
     width = int(classes.max()) + 1
     counts = np.bincount(groups * width + classes, minlength=len(found) * width).reshape(-1, width)
     if len(found) <= len(values) / 10 and not (ordered and len(found) > 2 * width):

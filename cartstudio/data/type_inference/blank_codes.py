@@ -23,7 +23,9 @@ class BlankCodes:
 
 
 def find_blank_codes(values: Floats, elsewhere: Collection[float], is_price: bool) -> BlankCodes:
-    """The codes at either end of the values. `elsewhere` are those of the file's other columns."""
+    """Return the codes at either end of the values.
+    `elsewhere` are those of the file's other columns.
+    """
     low = float(np.fmin.reduce(values, initial=np.inf))
     high = float(np.fmax.reduce(values, initial=-np.inf))
     if not low < high or not _may_have_codes(values, low, high):
@@ -83,7 +85,7 @@ def _count_low_codes(distinct: Floats) -> int:
 
 
 def _gap(code: float, rest: Floats) -> float:
-    """The distance from the code to the other values, as a multiple of their range."""
+    """Return the distance from the code to the other values, as a multiple of their range."""
     if not len(rest) or not np.ptp(rest):
         return 0
     return float(max(code - rest.max(), rest.min() - code) / np.ptp(rest))
@@ -94,7 +96,9 @@ def _least_gap(codes: list[float], rest: Floats) -> float:
 
 
 def _are_only_negatives(codes: list[float], rest: Floats) -> bool:
-    """Whether many values stop at zero, and only the codes lie below. -1, 0, 1 is a scale."""
+    """Return whether many values stop at zero, and only the codes lie below. -1, 0,
+    1 is a scale.
+    """
     return bool(codes[-1] < 0 <= rest[0] and len(rest) > _MANY_VALUES)
 
 
@@ -114,6 +118,6 @@ def _are_sure(codes: list[float], rest: Floats) -> bool:
 
 
 def _end_in_nine(values: Floats) -> bool:
-    """Whether they are mostly prices such as 49 and 19.99, among which 999 is one more."""
+    """Return whether they are mostly prices such as 49 and 19.99, among which 999 is one more."""
     some = values[:: len(values) // 100 + 1].tolist()
     return 2 * sum(f"{each:.15g}".endswith(("9", ".95")) for each in some) > len(some)

@@ -24,7 +24,7 @@ from cartstudio.messages import message, some
 _LEADING_NUMBER = re.compile(r"[<>]? ?([0-9]{1,9})")
 _MARKER = f"(?i)^({'|'.join(map(re.escape, sorted(blank_markers.ALL)))})$"
 _PLACE_CODE = hints.regex("blanks.places")
-_MOST_COMPARED = 50_000  # a column with more values is names or notes, and is only trimmed
+_MOST_COMPARED = 50_000  # A column with more values is names or notes, and is only trimmed.
 _MOST_REMEMBERED = 1000
 
 
@@ -66,7 +66,9 @@ def type_categories(column: RawColumn) -> TypedColumn:
 
 
 def _usual_order(names: Cells) -> Indices:
-    """The order of the alphabet, but a few values that start with numbers go by those numbers."""
+    """Return the order of the alphabet, but a few values that start with numbers go by those
+    numbers.
+    """
     order: Indices = pc.sort_indices(names).to_numpy().astype(np.intp)
     if len(names) > MOST_STEPS:
         return order
@@ -76,7 +78,7 @@ def _usual_order(names: Cells) -> Indices:
 
 
 def _scale(column: RawColumn, names: Cells) -> tuple[str, ...]:
-    """The order of the values. One who asks for categories and gives no order wants none."""
+    """Return the order of the values. One who asks for categories and gives no order wants none."""
     if column.choice.order or column.choice.kind:
         return column.choice.order
     worded = scale_order(sorted(names.to_pylist())) if len(names) <= MOST_STEPS else ()
@@ -84,10 +86,11 @@ def _scale(column: RawColumn, names: Cells) -> tuple[str, ...]:
 
 
 def _blanks_and_kept(column: RawColumn) -> tuple[Mask, tuple[str, ...]]:
-    """The texts that are blanks, and those that look like it but are values."""
+    """Return the texts that are blanks, and those that look like it but are values."""
     distinct = column.distinct
     trained = column.trained
-    short = distinct.short(blank_markers.LONGEST) & matches(distinct.text, _MARKER)  # a quick sieve
+    # This is a quick first filter.
+    short = distinct.short(blank_markers.LONGEST) & matches(distinct.text, _MARKER)
     found = {
         text
         for text in distinct.texts(short)
@@ -120,7 +123,7 @@ def _blanks_and_kept(column: RawColumn) -> tuple[Mask, tuple[str, ...]]:
 
 
 def _real_values(column: RawColumn, doubtful: set[str], others: list[str]) -> tuple[set[str], bool]:
-    """Which of NA and . are values here, and whether that is open to doubt."""
+    """Find which of NA and . are values here, and whether that is open to doubt."""
     if is_yes_no({spelling_key(text) for text in others}):
         return set(), False
     used_for_blanks = doubtful & column.context.blank_markers
@@ -132,7 +135,7 @@ def _real_values(column: RawColumn, doubtful: set[str], others: list[str]) -> tu
 
 
 def _known_labels(texts: list[str], filled: Mask, trained: Reading) -> tuple[list[str], Mask]:
-    """The spelling that training used for each text, and where that differs."""
+    """Return the spelling that training used for each text, and where that differs."""
     lookup = CategoryLookup(trained.values, trained)
     labels = list(texts)
     for place in np.flatnonzero(filled):
@@ -144,7 +147,7 @@ def _known_labels(texts: list[str], filled: Mask, trained: Reading) -> tuple[lis
 def _commonest_labels(
     distinct: Distinct, raw: list[str], texts: list[str], filled: Mask, key_of: Callable[..., str]
 ) -> tuple[list[str], Mask]:
-    """The most used spelling of each text, and where that differs."""
+    """Return the most used spelling of each text, and where that differs."""
     keys = {int(place): key_of(texts[place]) for place in np.flatnonzero(filled)}
     if is_yes_no(set(keys.values())):
         keys = {place: "yes" if key in YES else "no" for place, key in keys.items()}
@@ -166,7 +169,7 @@ def _commonest_labels(
 
 
 def _merged(column: RawColumn, filled: Mask) -> tuple[Cells, dict[str, str]]:
-    """Each text's label, and the spellings that joined another."""
+    """Give each text's label, and the spellings that joined another."""
     raw = column.distinct.raw.to_pylist()
     texts = column.distinct.text.to_pylist()
     if column.trained:

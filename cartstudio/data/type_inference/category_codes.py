@@ -32,7 +32,7 @@ _LEAST_JUMPS = 0.15  # One special value, such as 0, makes too few clear steps t
 
 
 def _may_be_codes(column: TypedColumn) -> bool:
-    """Whether it holds bare whole numbers, some of which repeat."""
+    """Return whether it holds bare whole numbers, some of which repeat."""
     reading = column.reading
     if reading.kind != "number" or reading.units or reading.signs or reading.is_weight:
         return False
@@ -73,7 +73,9 @@ class CodeFinder:
 
     @cached_property
     def _witnesses(self) -> tuple[Floats, Indices]:
-        """The columns as ranks or indicators, by (row, witness), and the column behind each."""
+        """Return the columns as ranks or indicators, by (row, witness),
+        and the column behind each.
+        """
         found = []
         owners = []
         for at, (column, levels) in enumerate(zip(self._columns, self._levels, strict=True)):
@@ -88,7 +90,9 @@ class CodeFinder:
         return np.array(found, dtype=np.float64).T.copy(), np.array(owners)
 
     def _is_spelled_out(self, column: TypedColumn) -> bool:
-        """Whether a category has a name for each code, so that a tree has no use for the codes."""
+        """Return whether a category has a name for each code,
+        so that a tree has no use for the codes.
+        """
         own = pd.factorize(column.values[self._rows], use_na_sentinel=False)[0]
         return any(
             other.reading.kind == "category" and _goes_with(levels, own) and _goes_with(own, levels)
@@ -118,7 +122,9 @@ class CodeFinder:
 
 
 def _are_spread_like_codes(codes: Floats, sizes: Indices) -> bool:
-    """Whether there are many, that repeat well, are no years, and do not thin out at an end."""
+    """Return whether there are many, that repeat well, are no years,
+    and do not thin out at an end.
+    """
     if len(codes) < _FEWEST_CODES or np.median(sizes) < _ROWS_A_CODE:
         return False
     quarter = len(codes) // 4
@@ -131,7 +137,7 @@ def _are_spread_like_codes(codes: Floats, sizes: Indices) -> bool:
 
 
 def _roughness(witnesses: Floats, sizes: Indices) -> tuple[Floats, Floats]:
-    """Each witness's von Neumann ratio and share of clear steps. The rows are sorted by group.
+    """Give each witness's von Neumann ratio and share of clear steps. The rows are sorted by group.
 
     The ratio is NaN for one that does not depend on the groups. Each term is weighted by its
     rows, and what chance alone would give is taken off.
@@ -151,7 +157,7 @@ def _roughness(witnesses: Floats, sizes: Indices) -> tuple[Floats, Floats]:
 
 
 def _goes_with(levels: Indices, groups: Indices) -> bool:
-    """Whether the levels repeat, and all the rows of each are in one group."""
+    """Return whether the levels repeat, and all the rows of each are in one group."""
     count = len(pd.unique(levels))
     pairs = len(pd.unique(levels.astype(np.int64) * (groups.max() + 2) + groups))
     return bool(pairs == count <= len(levels) / 2)

@@ -19,7 +19,7 @@ from cartstudio.messages import message
 _CODE_HEADING = hints.regex("headings.code")
 _DATE_HEADING = hints.regex("headings.perhaps_date")
 _AMOUNT_HEADING = hints.regex("headings.within.no_date")
-_RECENT_DAYS = (36_526, 49_310)  # 2000 to 2034
+_RECENT_DAYS = (36_526, 49_310)  # These are the years 2000 to 2034.
 _SAMPLE_ROWS = 5000
 
 
@@ -92,7 +92,7 @@ def _point_out(column: RawColumn, values: Floats) -> bool:
         )
         return True
     is_recent = _RECENT_DAYS[0] <= low and high <= _RECENT_DAYS[1] and is_whole and distinct >= 20
-    is_run = high - low < 1.2 * distinct and distinct == len(some)  # as row numbers are
+    is_run = high - low < 1.2 * distinct and distinct == len(some)  # Row numbers form such a run.
     if _AMOUNT_HEADING.search(words) or not (
         _DATE_HEADING.fullmatch(words) or (is_recent and not is_run)
     ):

@@ -135,7 +135,8 @@ def _by_its_cells(column: RawColumn) -> TypedColumn:
     if typed is None and kind in (None, "number"):
         typed = type_numbers(column)
         if typed and not kind and counts_days(column.name, np.asarray(typed.values)):
-            afresh = RawColumn(column.name, column.cells, column.context)  # without those notices
+            # This copy has none of those notices.
+            afresh = RawColumn(column.name, column.cells, column.context)
             typed = type_dates(afresh, from_numbers=True)
     return typed or type_categories(column)
 

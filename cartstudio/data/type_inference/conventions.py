@@ -17,11 +17,11 @@ from cartstudio.data.values.date_text import as_datetimes, date_signs, iso_day
 from cartstudio.data.values.number_text import Numbers
 from cartstudio.messages import message
 
-_SLACK = 3  # how many times beyond training's range a number is still likely
+_SLACK = 3  # A number is still likely this many times beyond training's range.
 
 
 def _shown_way(column: RawColumn, ways: TwoWays, mixture: str) -> tuple[int | None, bool]:
-    """Which of the two ways most of the column's own cells show, and whether all of them do.
+    """Find which of the two ways most of the column's own cells show, and whether all of them do.
 
     `mixture` is the kind of the notice that says so if the cells show both.
     """
@@ -93,7 +93,7 @@ def _trained_order(column: RawColumn, dates: TwoWays) -> DateOrder | None:
     signs = date_signs(column.distinct.text.filter(dates.doubtful))
     shapes = {sign for sign in signs if not sign.isalpha()}
     if "." in shapes and "." not in trained.signs:
-        return None  # only those who put the day first write dates with points
+        return None  # Only those who put the day first write dates with points.
     if not column.context.is_file:
         return order
     is_alike = not trained.signs or shapes <= set(trained.signs)
@@ -134,7 +134,7 @@ def date_order(column: RawColumn, dates: TwoWays) -> tuple[DateOrder | None, boo
 
 def _month_first_is_likelier(column: RawColumn, dates: TwoWays) -> bool:
     doubtful = dates.doubtful
-    for second in (False, True):  # monthly figures are dated the first of the month
+    for second in (False, True):  # Monthly figures are dated the first of the month.
         days = pd.DatetimeIndex(as_datetimes(dates.read(second)[doubtful])).day
         if len(days) > 2 and (days == 1).all():
             return second

@@ -4,7 +4,7 @@ from cartstudio.data.cells import MOMENT, Distinct, encoded_text, labelled, matc
 from cartstudio.data.type_inference.raw_column import RawColumn
 from cartstudio.data.values.ordered_scales import is_non_answer, non_answers, words_recur
 
-_MOST_BARE_CODES = 30  # SPSS calls many a measurement nominal, only because nobody said otherwise
+_MOST_BARE_CODES = 30  # SPSS calls many a measurement nominal, only because nobody said otherwise.
 _SCALE_STEPS = range(3, 13)
 
 
@@ -31,7 +31,7 @@ def _are_categories(column: RawColumn) -> bool:
     unanswered = [code for code, label in declared.labels.items() if is_non_answer(label)]
     answers = distinct.filled & ~distinct.among(unanswered)
     named = (answers & distinct.among(list(declared.labels))).sum()
-    if named:  # a label at each end of a scale, or on 0 alone, leaves it numbers
+    if named:  # A label at each end of a scale, or on 0 alone, leaves it numbers.
         return bool(named >= (0.5 if declared.measure == "nominal" else 0.75) * answers.sum())
     is_whole = not matches(distinct.text, r"\.").any()
     return declared.measure == "nominal" and is_whole and len(distinct) <= _MOST_BARE_CODES

@@ -12,14 +12,16 @@ from cartstudio.data.type_inference.raw_column import TypedColumn
 from cartstudio.data.values.category_lookup import NO, YES
 
 _LEAST_ROWS = 8
-_LEAST_SHARE = 0.1  # of the rows that have any spelling of the word
+_LEAST_SHARE = 0.1  # This is a share of the rows that have any spelling of the word.
 _LEAST_EXPLAINED = 0.3
 _MOST_LEVELS = 20
 _MOST_ROWS = 5000
 
 
 def case_matters(column: TypedColumn, others: Iterable[TypedColumn]) -> bool:
-    """Whether the spellings of a word are all common, and another column tells them apart."""
+    """Return whether the spellings of a word are all common,
+    and another column tells them apart.
+    """
     if not column.reading.spellings or column.original is None:
         return False
     distinct = Distinct(column.original)
@@ -51,7 +53,9 @@ def case_matters(column: TypedColumn, others: Iterable[TypedColumn]) -> bool:
 
 
 def _explained(other: TypedColumn, rows: Indices, groups: Indices) -> float:
-    """The share of its variance that lies between the groups: the correlation ratio, squared."""
+    """Return the share of its variance that lies between the groups: the correlation ratio,
+    squared.
+    """
     values = pd.Series(other.values[rows])
     if other.reading.kind == "number" and not (values.diff().dropna() == 1).all():
         frame = values.rank().to_frame()

@@ -67,13 +67,13 @@ from cartstudio.messages import some
 
 _CODE_LIKE = r"^([A-Za-z]{0,4}[-/]?|[A-Z][A-Z\d./_# -]*)\d{3,}[-/A-Za-z\d]*$"
 _INFINITY = rf"(?i)^[-+−]?({hints.pattern('blanks.infinities')}|∞)$"
-_MOST_SCALE_POINTS = 10  # a rating scale has no more different numbers
-_MOST_MARKERS = 1000  # different texts that are looked at as possible markers
-_MOST_STRAYS = 100  # that are remembered
+_MOST_SCALE_POINTS = 10  # A rating scale has no more different numbers.
+_MOST_MARKERS = 1000  # At most so many different texts are tried as markers.
+_MOST_STRAYS = 100  # No more than these are remembered.
 
 
 def type_numbers(column: RawColumn) -> TypedColumn | None:
-    """The column as numbers, or None if it is better read another way."""
+    """Return the column as numbers, or None if it is better read another way."""
     distinct = column.distinct
     forced = column.kind == "number"
     own = own_units(column)
@@ -99,7 +99,8 @@ def type_numbers(column: RawColumn) -> TypedColumn | None:
         strays = distinct.filled & ~(read | blanks | infinite)
         if _are_codes(column, read, strays):
             return None
-        steps = limited & ((read & ~limited).sum() <= _MOST_SCALE_POINTS)  # as in 1, 2, 3, >3
+        # An example is 1, 2, 3, >3.
+        steps = limited & ((read & ~limited).sum() <= _MOST_SCALE_POINTS)
         if not _few_enough(column, read & ~steps, strays | steps):
             _note_mixture(column, numbers.readable, strays)
             return None
@@ -170,7 +171,9 @@ def label_codes(reading: Reading) -> dict[str, str]:
 
 
 def _odd_units(column: RawColumn, numbers: Numbers, units: list[str]) -> list[str]:
-    """The measures that the column's bare numbers are not known to be in: 9 months among years."""
+    """Return the measures that the column's bare numbers are not known to be in:
+    9 months among years.
+    """
     trained = column.trained
     if (
         not units
@@ -199,7 +202,7 @@ def _odd_units(column: RawColumn, numbers: Numbers, units: list[str]) -> list[st
 
 
 def type_durations(column: RawColumn) -> TypedColumn | None:
-    """The column as lengths of time, or None if it is better read another way."""
+    """Return the column as lengths of time, or None if it is better read another way."""
     distinct = column.distinct
     forced = column.kind == "duration"
     if not forced and not matches(trimmed(sample(distinct.raw, 200)), SURELY_DURATION).any():
@@ -226,7 +229,7 @@ def type_durations(column: RawColumn) -> TypedColumn | None:
 
 
 def counts_days(name: str, values: Floats) -> bool:
-    """Whether numbers are dates that lost their format."""
+    """Return whether numbers are dates that lost their format."""
     if not hints.regex("headings.within.date").search(name):
         return False
     filled = values[~np.isnan(values)]
@@ -234,7 +237,7 @@ def counts_days(name: str, values: Floats) -> bool:
 
 
 def type_dates(column: RawColumn, from_numbers: bool = False) -> TypedColumn | None:
-    """The column as dates, or None if it is better read another way."""
+    """Return the column as dates, or None if it is better read another way."""
     distinct = column.distinct
     forced = column.kind == "date" or from_numbers
     if not forced and not _promising(column, dates=True):
@@ -297,7 +300,9 @@ def type_dates(column: RawColumn, from_numbers: bool = False) -> TypedColumn | N
 
 
 def _promising(column: RawColumn, dates: bool) -> bool:
-    """Whether enough of a sample can be read for a scan of every text to be worth its time."""
+    """Return whether enough of a sample can be read for a scan of every text to be worth
+    its time.
+    """
     some = sample(column.distinct.raw, 200)
     date_shape = r"[\d０-９].*[^\d.].*[\d０-９]|\d\.\d+\.\d|[a-z] \d{4}|" + MONTH_SHAPE
     shaped = matches(trimmed(some), date_shape if dates else r"[\d０-９]")
@@ -351,15 +356,17 @@ def _are_codes(column: RawColumn, read: Mask, strays: Mask) -> bool:
 
 
 def _few_enough(column: RawColumn, read: Mask, strays: Mask) -> bool:
-    """Whether the texts that cannot be read are slips, rather than values in their own right."""
+    """Return whether the texts that cannot be read are slips,
+    rather than values in their own right.
+    """
     distinct = column.distinct
     if not read.any() or not strays.any():
         return bool(read.any())
     share = distinct.rows(strays) / distinct.rows(read | strays)
     if read.sum() <= _MOST_SCALE_POINTS and distinct.counts[strays].max() > 2 and share > 0.01:
-        return False  # a scale such as 0, 1, 2, 3+
+        return False  # This is a scale such as 0, 1, 2, 3+.
     if read.sum() > _MOST_SCALE_POINTS and strays.sum() <= 2:
-        return share <= 0.6  # measurements, many of them below a limit
+        return share <= 0.6  # These are measurements, many of them below a limit.
     return bool(share <= 0.1 or (share <= 1 / 3 and read.sum() >= 3 * strays.sum()))
 
 
@@ -383,7 +390,7 @@ def _note_strays(column: RawColumn, strays: Mask, kind: str) -> None:
 
 
 def _units(column: RawColumn, numbers: Numbers) -> list[str]:
-    """The units written beside the numbers, the most used first."""
+    """Return the units written beside the numbers, the most used first."""
     marked = numbers.readable & as_mask(pc.not_equal(numbers.units, ""))
     if not marked.any():
         return []
@@ -393,7 +400,9 @@ def _units(column: RawColumn, numbers: Numbers) -> list[str]:
 
 
 def _kept_units(column: RawColumn, units: list[str]) -> list[str]:
-    """The units to keep: the most used one under any of its names, or all that training mixed."""
+    """Return the units to keep: the most used one under any of its names,
+    or all that training mixed.
+    """
     trained = column.trained.units if column.trained else ()
     kept = trained if units[0] in trained else ()
     return [unit for unit in units if unit in kept or same_unit(unit, units[0])]

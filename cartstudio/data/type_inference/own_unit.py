@@ -15,14 +15,17 @@ from cartstudio.data.values.number_text import RARE_CURRENCY, Numbers, scan_numb
 from cartstudio.data.values.spelling import heading_words
 from cartstudio.data.values.units import is_common, is_unit, same_unit
 
-_MAY_HAVE_ONE = rf"^\D{{0,4}}\d[\d.,' ]*([^\d.,' :%)-]|%.)|^-?(?:{RARE_CURRENCY})"  # a quick sieve
+# This is a quick first filter.
+_MAY_HAVE_ONE = rf"^\D{{0,4}}\d[\d.,' ]*([^\d.,' :%)-]|%.)|^-?(?:{RARE_CURRENCY})"
 _DIGITS = re.compile(r"[-+(]*0[0.,' )]*")
-_LEAST_SHARE = 0.9  # of the numbers that have any unit
-_LEAST_NUMBERS = 3  # 2WD and 4WD are kinds
+_LEAST_SHARE = 0.9  # This is a share of the numbers that have any unit.
+_LEAST_NUMBERS = 3  # 2WD and 4WD are kinds.
 
 
 def own_units(column: RawColumn) -> list[str]:
-    """The units to read besides the common ones: training's, and the one used here throughout."""
+    """Return the units to read besides the common ones: training's,
+    and the one used here throughout.
+    """
     if column.trained is None:
         return _used_throughout(column)
     if all(map(is_common, column.trained.units)):

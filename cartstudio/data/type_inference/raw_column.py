@@ -38,7 +38,7 @@ class FileContext:
     trained: Mapping[str, Reading] = field(default_factory=dict)
     # For the columns that the text reader has already converted to numbers.
     decimal_marks: Mapping[str, DecimalMark | None] = field(default_factory=dict)
-    is_file: bool = True  # False for cells typed in or passed from Python
+    is_file: bool = True  # It is False for cells typed in or passed from Python.
     declared: Mapping[str, Declared] = field(default_factory=dict)
     # What the file's other columns show:
     decimal: DecimalMark | None = None
@@ -47,7 +47,7 @@ class FileContext:
     blank_codes: frozenset[float] = frozenset()
 
     def kind_of(self, name: str) -> Kind | None:
-        """The kind that the column must have, if that is not left to the reader."""
+        """Return the kind that the column must have, if that is not left to the reader."""
         choice = self.options.columns.get(name, ColumnChoice())
         if choice.kind is None and choice.order:
             return "category"
@@ -59,8 +59,8 @@ class TypedColumn:
     values: "NDArray[Any] | pd.Categorical[Any]"
     reading: Reading
     notices: tuple[Notice[ImportOptions], ...]
-    original: Cells | None  # the text, if `values` cannot stand in for it
-    unsure: bool  # the file's other columns could change this reading
+    original: Cells | None  # This is the text, if `values` cannot stand in for it.
+    unsure: bool  # The file's other columns could change this reading.
 
 
 class RawColumn:
@@ -73,12 +73,13 @@ class RawColumn:
         self.kind = context.kind_of(name)
         self.declared = context.declared.get(name, Declared())
         self.unknown_forms = self.trained.unknown_forms if self.trained else ()
-        self.codes: Cells | None = None  # the cells as stored, once labels have replaced them
+        # These are the cells as stored, once labels have replaced them.
+        self.codes: Cells | None = None
         self.unsure = False
         self._notices: list[Notice[ImportOptions]] = []
 
     def may_have(self, sign: str) -> bool:
-        """Whether a rare form is looked for. A new file has only those that training had."""
+        """Return whether a rare form is looked for. A new file has only those that training had."""
         return self.trained is None or sign in self.trained.signs
 
     @cached_property
@@ -86,11 +87,11 @@ class RawColumn:
         return Distinct(self.cells)
 
     def rows(self, chosen: Mask) -> Rows:
-        """The rows that hold the chosen texts."""
+        """Return the rows that hold the chosen texts."""
         return some_rows(self.context.row_numbers[self.distinct.by_row(chosen, False)])
 
     def examples(self, chosen: Mask) -> Examples:
-        """The chosen texts, or the first few of many, with their rows."""
+        """Return the chosen texts, or the first few of many, with their rows."""
         places = np.flatnonzero(chosen)
         are_many = len(places) > _MOST_EXAMPLES
         first = [
@@ -109,7 +110,7 @@ class RawColumn:
         return {"text": line[:QUOTED_LENGTH], "rows": rows}
 
     def remedy(self, label: Message, **changes: Any) -> Remedy:
-        """The options with these changes to this column's `ColumnChoice`."""
+        """Return the options with these changes to this column's `ColumnChoice`."""
         options = self.context.options
         choice = replace(self.choice, **changes)
         return label, replace(options, columns={**options.columns, self.name: choice})

@@ -15,11 +15,13 @@ from cartstudio.data.values.ticks import CODE_LIST, are_code_lists, find_ticks, 
 from cartstudio.messages import message
 from cartstudio.notices import Notice
 
-_MOST_ANSWERS = 2000  # different ones that are looked at
+_MOST_ANSWERS = 2000  # At most so many different answers are looked at.
 
 
 def lists_codes(column: RawColumn) -> bool:
-    """Whether its cells are the codes of ticked options, where 4,5 would pass for a number."""
+    """Return whether its cells are the codes of ticked options,
+    where 4,5 would pass for a number.
+    """
     if column.kind or not is_text(column.cells):
         return False
     if column.choice.decimal or not matches(sample(column.cells), CODE_LIST).any():

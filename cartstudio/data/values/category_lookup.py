@@ -22,11 +22,13 @@ _PARTNERS = {letter: set(words) for letter, words in hints.meanings("answers.par
 SURELY_YES = YES - _PARTNERS.keys()  # A lone T may as well be a treatment.
 _NUMBER = re.compile(r"-?\d{1,15}([.,]\d{1,2}|\.\d+)?", re.ASCII)
 _CLOCK = re.compile(r"(\d\d?):([0-5]\d)(?::([0-5]\d)(?:\.0+)?)? ?([ap]m)?", re.ASCII)
-_DIGITS = 9  # a time cell is a fraction of a day, which does not come back exactly
+_DIGITS = 9  # A time cell is a fraction of a day, which does not come back exactly.
 
 
 def category_key(text: str) -> str:
-    """A key that is equal for spellings that differ only in case, spaces or a final full stop."""
+    """Return a key that is equal for spellings that differ only in case,
+    spaces or a final full stop.
+    """
     key = spelling_key(text)
     return key[:-1] if key.endswith(".") and _may_take_a_stop(key[:-1]) else key
 
@@ -60,7 +62,7 @@ class CategoryLookup:
         self.exact = {name: code for code, name in enumerate(categories)}
 
     def find(self, text: str) -> float:
-        """The category's place, or NaN."""
+        """Return the category's place, or NaN."""
         code = self.exact.get(text)
         if code is None and not self.is_blank(text):
             key = category_key(text)
@@ -92,7 +94,7 @@ class CategoryLookup:
         for key in [key for key in keys if key in spelled and f"{key}." in spelled]:
             keys |= {each: spelled[each] for each in (key, f"{key}.")}
         own = set(map(category_key, self._categories))
-        for stored, label in self._reading.declared.labels.items():  # a file may hold bare codes
+        for stored, label in self._reading.declared.labels.items():  # A file may hold bare codes.
             if category_key(label) in own and category_key(stored) not in own:
                 code = self.exact.get(label, keys[category_key(label)])
                 keys |= dict.fromkeys((category_key(stored), f"{stored}.0"), code)
@@ -106,11 +108,11 @@ class CategoryLookup:
     def by_number(self) -> dict[float, int]:
         """Spreadsheets and databases store the code 007 as 7, and 09:00 as 0.375 of a day."""
         numbers = [_stored_number(name.lower()) for name in self._categories]
-        uses = Counter(numbers)  # 7 matches neither if there are both 07 and 007
+        uses = Counter(numbers)  # 7 matches neither if there are both 07 and 007.
         return {n: code for code, n in enumerate(numbers) if n is not None and uses[n] == 1}
 
     def spellings(self) -> Iterator[tuple[str, int]]:
-        """The usual texts that `find` knows, for programs that can only compare texts."""
+        """Yield the usual texts that `find` knows, for programs that can only compare texts."""
         yield from self.exact.items()
         for key, code in self.by_key.items():
             yield key, code

@@ -28,18 +28,20 @@ from cartstudio.data.cells import (
 from cartstudio.data.table import DateOrder
 
 DAY_SECONDS = 86_400
-DAY = DAY_SECONDS * 1e6  # moments are counted in microseconds since 1970
+DAY = DAY_SECONDS * 1e6  # Moments are counted in microseconds since 1970.
 SHORT_YEAR = r"^\d\d?[-/.]\d\d?[-/.]\d\d( |$)"
 FIRST_SHORT_YEAR = 1940
 _MOST_YEARS = 15
 SPREADSHEET_1970 = 25_569
-SERIALS = (10_000, 73_050)  # from 1927 to the end of 2099
+SERIALS = (10_000, 73_050)  # These run from 1927 to the end of 2099.
 PACKED = (19_000_101, 20_991_231)
-PLAIN_NUMBER = "#"  # among a column's signs: some of its dates were serials or packed
+PLAIN_NUMBER = "#"  # Among a column's signs, this says that some dates were serials or packed.
 
 
 def _months() -> dict[str, int]:
-    """The month of each name, and of its first three or four letters if no other starts so."""
+    """Return the month of each name, and of its first three or four letters if no other
+    starts so.
+    """
     found = defaultdict(set)
     for names in hints.entries("dates.months"):
         for name, place in hints.ranks(names).items():
@@ -67,8 +69,8 @@ _NAMED_ZONE = (
 SHORT_MONTH = r"^[^ -@]{3,}\.?(-| ?')\d\d$"
 MONTH_SHAPE = rf"{SHORT_MONTH}|^[^ -@]{{3,}}[-/.,' ]*(19|20)\d\d$|^(19|20)\d\d[-/ ]?[^ -@]{{3}}"
 NUMBERED_MONTH = r"^(\d\d?[-/]\d{4}|\d{4}[-/]\d\d)$"
-MONTH_AND_YEAR = "m-y"  # among a column's signs: Mar-18 and 3/2018 are months
-ZONED = "+zone"  # among a column's signs: its times end in the name of a time zone
+MONTH_AND_YEAR = "m-y"  # Among a column's signs, this says that Mar-18 and 3/2018 are months.
+ZONED = "+zone"  # Among a column's signs, this says that times end in the name of a zone.
 _ISO = r"^\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?$"
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)[.日일]?")
 _YEAR_MONTH = re.compile(r"((?:19|20)\d\d)[-/年](\d\d)月?|(\d\d)/((?:19|20)\d\d)")
@@ -94,7 +96,7 @@ def without_named_zones(text: Cells) -> Cells:
 
 
 def with_whole_months(text: Cells, short_months: bool) -> Cells:
-    """The texts with months such as 3-2018, and perhaps Mar-18, in a form that has a day."""
+    """Return the texts with months such as 3-2018, and perhaps Mar-18, in a form that has a day."""
     if matches(shapes(text), r"^\d\d?[-/]\d{4}$").any():
         text = pc.replace_substring_regex(text, r"^(\d\d?)[-/]((?:19|20)\d\d)$", r"\2-\1-1")
     if short_months:
@@ -103,7 +105,9 @@ def with_whole_months(text: Cells, short_months: bool) -> Cells:
 
 
 def has_short_months(text: Cells) -> bool:
-    """Whether Mar-18 and its like are months. Many numbers up to 31 are days, SET-12 a code."""
+    """Return whether Mar-18 and its like are months.
+    Many numbers up to 31 are days, SET-12 a code.
+    """
     if not matches(shapes(text), SHORT_MONTH).any():
         return False
     short = text.filter(matches(text, SHORT_MONTH))
@@ -114,13 +118,13 @@ def has_short_months(text: Cells) -> bool:
 
 
 def scan_dates(raw: Cells) -> TwoWays:
-    """Every text as a moment, with the day first and with the month first."""
+    """Return every text as a moment, with the day first and with the month first."""
     text = trimmed(raw)
     if matches(shapes(text), _ISO).all():
         try:
             moments = text.cast(MOMENT).cast(pa.int64()).to_numpy().astype(np.float64)
             return TwoWays(moments, moments)
-        except pa.ArrowInvalid:  # such as 30 February
+        except pa.ArrowInvalid:  # Some text is no real day, such as 30 February.
             pass
     found = pc.extract_regex(pc.utf8_lower(narrow_digits(text)), _DAY_AND_TIME)
     day, *clock, half = (part.fill_null("") for part in found.flatten())
@@ -138,7 +142,7 @@ def scan_dates(raw: Cells) -> TwoWays:
 
 
 def date_signs(text: Cells) -> tuple[str, ...]:
-    """The words in these dates, and the shapes of those that end in the year.
+    """Return the words in these dates, and the shapes of those that end in the year.
 
     A shape is the mark between day and month, after a 0 if one of them is padded with a zero,
     or a 9 if one is a lone digit. So 04/25/2024 gives "/" and "0/", and 4.3.24 "." and "9.".
@@ -157,7 +161,9 @@ def date_signs(text: Cells) -> tuple[str, ...]:
 
 
 def with_year_first(text: str, order: DateOrder) -> str:
-    """A typed date such as 3/4/24 14:05 as 2024-04-03 14:05. Any other text stays as it is."""
+    """Return a typed date such as 3/4/24 14:05 as 2024-04-03 14:05.
+    Any other text stays as it is.
+    """
     found = _YEAR_LAST.match(text.strip())
     rest = text.strip()[found.end() :] if found else ""
     if found is None or rest[:1].isdigit():
@@ -173,7 +179,7 @@ def _days(text: str) -> tuple[float, float]:
     if found := _YEAR_LAST.fullmatch(text):
         left, mark, right, year = found.groups()
         if mark == "." and len(year) == 2 and len(left + right) < 4:
-            return nan, nan  # 1.2.10 is a version or a section
+            return nan, nan  # 1.2.10 is a version or a section.
         return _day(year, right, left), _day(year, left, right)
     if found := _YEAR_FIRST.fullmatch(text):
         day = _day(*found.groups())
@@ -209,7 +215,7 @@ def _day(year: str, month: str, day: str) -> float:
 
 
 def moments_from_numbers(numbers: Floats) -> Floats:
-    """A spreadsheet's count of days (45385), or a date run together (20240403); else NaN."""
+    """Return a spreadsheet's count of days (45385), or a date run together (20240403); else NaN."""
     counted = (numbers >= SERIALS[0]) & (numbers < SERIALS[1] + 1)
     since_1970 = np.where(counted, numbers, nan) - SPREADSHEET_1970
     moments: Floats = np.round(since_1970 * DAY_SECONDS) * 1e6

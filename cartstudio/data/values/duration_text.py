@@ -20,7 +20,7 @@ def _words_for(units: str) -> str:
     return "|".join(re.escape(word) for unit in units for word in UNIT_WORDS[unit])
 
 
-MINUTES_FIRST = "m:s"  # among a column's signs: 59:30 is under an hour
+MINUTES_FIRST = "m:s"  # Among a column's signs, this says that 59:30 is under an hour.
 _ZONED_CLOCK = rf"(?i)^(\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?)(?: (?:{ZONE}))+$"
 _AMOUNTS = "".join(
     rf"(?:(?P<{unit}>\d{{1,6}}(?:\.\d+)?)(?:{_words_for(unit)}|{unit}),?)?" for unit in UNITS

@@ -32,7 +32,9 @@ def _joined(word: str, firsts: Collection[str], seconds: Collection[str]) -> lis
 
 @lru_cache(maxsize=MOST_COLUMNS)
 def _words(name: str) -> tuple[str, ...]:
-    """The heading's words without its numbers. `customerid` and `fnlwgt` are two words each."""
+    """Return the heading's words without its numbers.
+    `customerid` and `fnlwgt` are two words each.
+    """
     things = _LISTS["subject"] | _LISTS["subject_with_id"] | _LISTS["shared"] | _LISTS["row"]
     words = []
     for word in heading_words(name).split():
@@ -52,7 +54,9 @@ def hints_at_identifier(name: str) -> Strength:
 
 
 def hints_at_subject(name: str) -> Strength:
-    """Whether it names whom a row is about. A bare "subject" may be Maths, so that is unsure."""
+    """Return whether it names whom a row is about.
+    A bare "subject" may be Maths, so that is unsure.
+    """
     match _words(name):
         case [word] if _is_in(word, "subject"):
             return "perhaps"
@@ -77,7 +81,7 @@ def hints_at_something_shared(name: str) -> bool:
 
 
 def hints_at_code(name: str) -> bool:
-    """Whether its numbers are said to name places or kinds, as in "zip" and "store id"."""
+    """Return whether its numbers are said to name places or kinds, as in "zip" and "store id"."""
     is_shared_id = hints_at_something_shared(name) and hints_at_identifier(name) == "surely"
     return is_shared_id or hints.regex("headings.code").fullmatch(heading_words(name)) is not None
 
@@ -114,7 +118,9 @@ def hints_at_weight(name: str) -> Strength:
 
 
 def added_by_classifying(names: Iterable[str]) -> set[str]:
-    """The columns that classifying adds. One such heading alone may well be the user's own."""
+    """Return the columns that classifying adds.
+    One such heading alone may well be the user's own.
+    """
     found = {
         name: match
         for name in names

@@ -10,7 +10,7 @@ _SIGN = r"^\s*([<>]=?|[≤≥]) ?"
 
 
 def without_limits(raw: Cells) -> tuple[Cells, Mask, Floats]:
-    """The texts without their signs; which had one; and -1 for below, 1 for above, or 0."""
+    """Return the texts without their signs; which had one; and -1 for below, 1 for above, or 0."""
     is_limit = matches(raw, _SIGN + r"[-.,$€£]?\d")
     sides = np.zeros(len(raw))
     if not is_limit.any():
@@ -27,7 +27,7 @@ def decimals_of(values: Floats) -> int:
 
 
 def beyond(limits: Floats, sides: Floats, decimals: int) -> Floats:
-    """The next number of so many decimals. `value_steps.py` does the same sum."""
+    """Return the next number of so many decimals. `value_steps.py` does the same sum."""
     scale = 10.0**decimals
     moved = limits.copy()
     at = sides != 0

@@ -81,13 +81,13 @@ TOO_LONG = rf"^\d{{{EXACT_DIGITS + 1},}}$"
 
 @dataclass(frozen=True)
 class Numbers(TwoWays):
-    """With a decimal point first, and with a decimal comma second."""
+    """The first way reads a decimal point, and the second a decimal comma."""
 
-    units: Cells  # the currency, measure or % beside each, or ""
+    units: Cells  # This is the currency, measure or % beside each, or "".
 
 
 def scan_numbers(raw: Cells, any_unit: bool = False) -> Numbers:
-    """Every text as a number, both ways. The texts must not be null."""
+    """Return every text as a number, both ways. The texts must not be null."""
     text = trimmed(raw)
     stored = as_mask(pc.ends_with(raw, STORED))
     bare = matches(text, _BARE) & (stored | ~matches(text, _EITHER_WAY))
@@ -120,7 +120,7 @@ def _scan_formatted(text: Cells, any_unit: bool) -> tuple[Floats, Floats, Cells]
     units = concatenated(trimmed(before), after)
     sound = as_mask(found.is_valid()) & matches(signs, r"^([-+−–]?|\(\))$")
     if any_unit:
-        sound &= ~matches(after, "^['-]")  # as in 10-Jan and 5-star
+        sound &= ~matches(after, "^['-]")  # This rules out 10-Jan and 5-star.
     percent = matches(units, "^%$")
     # An exponent gives exactly 0.075 for 7.5%, where a division might not.
     shifted = percent & matches(power, "^$")
@@ -140,7 +140,9 @@ def _scan_formatted(text: Cells, any_unit: bool) -> tuple[Floats, Floats, Cells]
 
 
 def number_signs(text: Cells, known: Sequence[str]) -> tuple[str, ...]:
-    """What stands beside the digits of these numbers, but for the `known` and a leading sign."""
+    """Give what stands beside the digits of these numbers,
+    but for the `known` and a leading sign.
+    """
     beside = pc.replace_substring_regex(shapes(text), r"^[-+]|[eE][-+]?\d+|\d+", "")
     rest = "".join(beside.unique().to_pylist())
     for each in sorted(known, key=len, reverse=True):
@@ -149,7 +151,9 @@ def number_signs(text: Cells, known: Sequence[str]) -> tuple[str, ...]:
 
 
 def plain_numbers(text: Cells) -> tuple[Cells, DecimalMark | None] | None:
-    """The quick way, for a column of nothing but bare numbers that leave no room for doubt."""
+    """This is the quick way, for a column of nothing but bare numbers that leave no room
+    for doubt.
+    """
     some = sample(text, 200).to_pylist()
     if not some or not all(map(_is_bare, some)):
         return None
@@ -191,7 +195,9 @@ def cast_bare(text: Cells, mark: DecimalMark | None) -> Cells | None:
 
 
 def worth_keeping(text: Cells, numbers: Cells) -> bool:
-    """Whether the text is needed to retype these numbers as categories, as 1.50 would be lost."""
+    """Return whether the text is needed to retype these numbers as categories,
+    as 1.50 would be lost.
+    """
     some = sample(text, 2000)
     if len(text) > 2000 and 2 * len(some.unique()) > len(some):
         return False

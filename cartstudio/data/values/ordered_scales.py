@@ -44,12 +44,14 @@ def is_non_answer(text: str) -> bool:
 
 
 def is_off_scale(text: str) -> bool:
-    """Whether an answer has no place on any scale, as "don't know" and "other" have none."""
+    """Return whether an answer has no place on any scale, as "don't know" and "other" have none."""
     return is_non_answer(text) or _key(text) in _OTHER
 
 
 def non_answers(labels: Sequence[str]) -> list[str]:
-    """Of labels in the order of their codes. "Hard to say" between two answers is one too."""
+    """Pick the non-answers from labels in the order of their codes. "Hard to say" between two
+    answers is a step of the scale.
+    """
     answers = [at for at, label in enumerate(labels) if not is_non_answer(label)]
     inner = labels[answers[0] : answers[-1]] if answers else ()
     middles = [label for label in inner if _is_neutral(_key(label))]
@@ -67,7 +69,9 @@ def _is_neutral(key: str) -> bool:
 
 
 def scale_order(values: Sequence[str]) -> tuple[str, ...]:
-    """The values from low to high, with "don't know" last, or none if they are no known scale."""
+    """Return the values from low to high, with "don't know" last,
+    or none if they are no known scale.
+    """
     steps = [value for value in values if not is_off_scale(value)]
     if len(steps) < _LEAST_STEPS:
         return ()
@@ -87,7 +91,9 @@ def scale_order(values: Sequence[str]) -> tuple[str, ...]:
 
 
 def words_recur(steps: Sequence[str]) -> bool:
-    """Whether the ends mirror each other, as a scale's do in any language: very good, very bad."""
+    """Return whether the ends mirror each other, as a scale's do in any language: very good,
+    very bad.
+    """
     words = [set(re.findall(r"\w\w+", _key(step))) for step in steps]
 
     def are_akin(one: set[str], other: set[str]) -> bool:
@@ -113,7 +119,7 @@ def _listed(keys: list[str]) -> list[float]:
 
 
 def _graded(keys: list[str]) -> list[float]:
-    """The ranks in a scale of one word and its opposite: very unlikely, somewhat likely."""
+    """Return the ranks in a scale of one word and its opposite: very unlikely, somewhat likely."""
     ranks: list[float] = []
     words = set()
     for key in keys:
@@ -121,7 +127,7 @@ def _graded(keys: list[str]) -> list[float]:
             ranks.append(0)
             continue
         *before, word = key.split() or [""]
-        if before and word in _STRENGTHS:  # agree strongly
+        if before and word in _STRENGTHS:  # The strength may come last, as in "agree strongly".
             before, word = [word, *before[:-1]], before[-1]
         if (strength := _STRENGTHS.get(" ".join(before))) is None:
             return []
@@ -132,7 +138,7 @@ def _graded(keys: list[str]) -> list[float]:
 
 
 def _stem(word: str, keys: list[str]) -> str:
-    """The word that this one negates, or else the word itself."""
+    """Return the word that this one negates, or else the word itself."""
     if word in _OPPOSITES:
         return _OPPOSITES[word]
     if prefix := hints.regex("scales.negations").match(word):
@@ -173,7 +179,9 @@ def _ranges(texts: list[str]) -> list[float]:
 
 
 def _numbered(keys: list[str]) -> list[float]:
-    """The ranks in 1 Poor, 2, 3, 4 Good. If every number has words, the words must be a scale."""
+    """Return the ranks in 1 Poor, 2, 3, 4 Good.
+    If every number has words, the words must be a scale.
+    """
     found = [re.fullmatch(r"(\d\d?)(?:[ =:)(]+([^\d)]+)\)?)?", key) for key in keys]
     numbers = [float(each[1]) for each in found if each]
     words = [each[2] for each in found if each and each[2]]

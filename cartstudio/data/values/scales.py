@@ -12,13 +12,15 @@ from cartstudio.messages import message
 from cartstudio.notices import Notice
 
 _SAMPLE_ROWS = 2000
-_ENOUGH_VALUES = 10  # fewer may all be outliers
-_SCALE_CHANGE = 20  # no drift moves a column's median this many times over
+_ENOUGH_VALUES = 10  # Fewer may all be outliers.
+_SCALE_CHANGE = 20  # No drift moves a column's median this many times over.
 _USUAL_FACTORS = (1e-6, 1e-3, 1e-2, 1e2, 1e3, 1e6)
 
 
 def magnitudes_of(values: Floats, *, from_sample: bool = False) -> Magnitudes | None:
-    """The sizes to one digit, which reveals no row's value, or None if all are blank or zero."""
+    """Return the sizes to one digit, which reveals no row's value,
+    or None if all are blank or zero.
+    """
     some = _sizes(values)
     if not len(some):
         return None
@@ -31,13 +33,13 @@ def magnitudes_of(values: Floats, *, from_sample: bool = False) -> Magnitudes | 
 
 
 def _sizes(values: Floats) -> Floats:
-    """The absolute values in an evenly spaced sample, without zeros and blanks."""
+    """Return the absolute values in an evenly spaced sample, without zeros and blanks."""
     some = np.asarray(values[:: len(values) // _SAMPLE_ROWS + 1], np.float64)
     return np.asarray(np.abs(some[np.isfinite(some) & (some != 0)]))
 
 
 def _one_digit(size: float, direction: int) -> float:
-    """The size to one digit, rounded down (-1), to the nearest (0) or up (1)."""
+    """Return the size to one digit, rounded down (-1), to the nearest (0) or up (1)."""
     size = min(max(float(size), 1e-300), 1e300)
     digit, exponent = f"{size:.12e}".split("e")
     rounded = (round, math.ceil, math.floor)[direction](float(digit))
@@ -53,7 +55,9 @@ def largest_fraction(trained: Reading) -> float:
 def rescaled(
     name: str, values: Floats, own: Reading, trained: Reading
 ) -> tuple[Floats, Notice[ImportOptions] | None]:
-    """The values on training's scale, and a notice if they moved. `own` is their own reading."""
+    """Return the values on training's scale, and a notice if they moved.
+    `own` is their own reading.
+    """
     unit = own.units[0] if own.units else ""
     trained_unit = trained.units[0] if trained.units else ""
     if unit and trained_unit and not any(same_unit(unit, each) for each in trained.units):
@@ -79,7 +83,7 @@ def rescaled(
 
 
 def _were_points(fractions: Floats, trained: Magnitudes) -> bool:
-    """Whether training's bare numbers were percentage points: 7.5 for 7.5%."""
+    """Return whether training's bare numbers were percentage points: 7.5 for 7.5%."""
     middle = float(np.median(fractions))
     return 100 * middle <= 1.5 * trained.high and (trained.high > 1.5 or middle < trained.low)
 

@@ -34,7 +34,7 @@ def enclosed(answer: str, separators: str) -> str:
 
 
 def _listed_options(answers: Iterable[str], separator: str) -> dict[str, list[str]]:
-    """Each answer's options, which may themselves hold the separator."""
+    """Return each answer's options, which may themselves hold the separator."""
     outside_brackets = re.compile(rf"(?:\([^()]*\)|\[[^\[\]]*\]|[^{separator}])+")
     lists = {
         answer: [part for part in outside_brackets.findall(answer) if part.strip()]
@@ -68,13 +68,15 @@ def _inseparable(lists: Iterable[list[str]]) -> set[tuple[str, str]]:
 
 
 def are_code_lists(answers: Collection[str]) -> bool:
-    """Whether different answers such as 3 and 4,5 list options, and are no decimal numbers."""
+    """Return whether different answers such as 3 and 4,5 list options,
+    and are no decimal numbers.
+    """
     lists = [list(map(int, each.split(","))) for each in answers if re.match(CODE_LIST, each)]
     alone = {int(each) for each in answers if re.fullmatch("-?[0-9]{1,3}", each)}
     others = len(answers) - len(lists) - len(alone) - sum(a.lower() in NO_ANSWER for a in answers)
     if others > len(answers) / 10 or any(len(set(codes)) < len(codes) for codes in lists):
         return False
-    if sum(len(codes) > 2 for codes in lists) > 1:  # no number has two decimal commas
+    if sum(len(codes) > 2 for codes in lists) > 1:  # No number has two decimal commas.
         return True
     # Decimals would bring digits that are no option, or be all halves, or run both up and down.
     later = {code for codes in lists for code in codes[1:]}

@@ -19,9 +19,9 @@ from cartstudio.tree.core.tree import Tree
 from cartstudio.wording.catalogue import ngettext
 
 _PALER = 0.45  # A region of the plot keeps this much of a shade, so that its dots stand out.
-SHADE_STEPS = 16  # shades on either side of the overall share
+SHADE_STEPS = 16  # There are so many shades on either side of the overall share.
 VALUE_COLOURS = 13
-MOST_BOOST = 2.5  # of a rare class's say in the colour of a pixel
+MOST_BOOST = 2.5  # This caps a rare class's extra weight in the colour of a pixel.
 
 
 @dataclass(frozen=True)
@@ -29,13 +29,13 @@ class Look(ABC):
     """Each way of colouring a tree is a subclass, so views need not ask which they have."""
 
     theme: Theme
-    classes: tuple[str, ...]  # as the data has them
-    names: tuple[str, ...]  # as people read them
-    colours: tuple[str, ...]  # by class, or by step of the scale
-    focus: int | None = None  # the class looked for, whose share shades everything
-    overall: float = 0.0  # its share of all rows
-    scale: ValueScale | None = None  # of a regression tree, which has no classes
-    sought: str = ""  # what is looked for, as people read it
+    classes: tuple[str, ...]  # These are as the data has them.
+    names: tuple[str, ...]  # These are as people read them.
+    colours: tuple[str, ...]  # There is one for each class, or each step of the scale.
+    focus: int | None = None  # The share of this class shades everything.
+    overall: float = 0.0  # This is the share of all rows that have that class.
+    scale: ValueScale | None = None  # Only a regression tree has one.
+    sought: str = ""  # This is what is looked for, as people read it.
 
     most_boost: ClassVar[float] = 1.0  # How much stronger a rare colour may be in a dense cloud.
     needs_key: ClassVar[bool] = False  # The boxes cannot be read without the legend.
@@ -49,26 +49,28 @@ class Look(ABC):
 
     @property
     def is_shaded(self) -> bool:
-        """Whether fills say how much, of a share or a mean, and not which class."""
+        """Return whether fills say how much, of a share or a mean, and not which class."""
         return True
 
     @property
     def names_in_bars(self) -> bool:
-        """Whether the boxes' bars need a key to the classes, even where there are no dots."""
+        """Return whether the boxes' bars need a key to the classes,
+        even where there are no dots.
+        """
         return self.focus is None or self.needs_key
 
     # Markers
 
     @abstractmethod
     def colour_numbers(self, outcomes: NDArray[Any]) -> Ints:
-        """The places in `colours` of predictions, or of the outcomes of rows."""
+        """Return the places in `colours` of predictions, or of the outcomes of rows."""
 
     def colour_number(self, tree: Tree, node: int) -> int:
-        """The place in `colours` of a node's prediction."""
+        """Return the place in `colours` of a node's prediction."""
         return int(self.answer_colours(tree.node_value, np.array([node]))[0])
 
     def answer_colours(self, value: NodeValue, nodes: Ints) -> Ints:
-        """The same for the nodes of any value."""
+        """Do the same for the nodes of any value."""
         return self.colour_numbers(value.prediction[nodes])
 
     def is_upper(self, measure: float, overall: float) -> bool:
@@ -89,27 +91,27 @@ class Look(ABC):
 
     @abstractmethod
     def rise_and_fall(self, number: int) -> tuple[str, str]:
-        """The colours of a rise and of a fall in a class's share, or in the mean."""
+        """Return the colours of a rise and of a fall in a class's share, or in the mean."""
 
     # Fills
 
     @property
     @abstractmethod
     def tints(self) -> list[str]:
-        """The fills of boxes and regions. The theme's ink can be read on every one."""
+        """Return the fills of boxes and regions. The theme's ink can be read on every one."""
 
     @cached_property
     def region_tints(self) -> list[str]:
-        """The `tints` as the plot has them, where dots of the same hue lie on top."""
+        """Return the `tints` as the plot has them, where dots of the same hue lie on top."""
         kept = _PALER if self.is_shaded else 0.85
         return [blend(self.theme.paper, tint, kept) for tint in self.tints]
 
     @abstractmethod
     def cell_tints(self, value: NodeValue, cells: Ints) -> Ints:
-        """The places in `tints` that show what the rows of these cells come to."""
+        """Return the places in `tints` that show what the rows of these cells come to."""
 
     def tint_numbers(self, tree: Tree, nodes: Ints) -> Ints:
-        """The places in `tints` of these nodes' fills."""
+        """Return the places in `tints` of these nodes' fills."""
         return self.cell_tints(tree.node_value, nodes)
 
     def agreeing(self, tree: Tree, cells: NodeValue, cell: int) -> Flags:
@@ -124,14 +126,20 @@ class Look(ABC):
 
     @abstractmethod
     def cell_wordings(self, value: NodeValue, cell: int) -> list[tuple[str, str]]:
-        """The ways to label a cell, each as bold and then plain words, with the fullest first."""
+        """Return the ways to label a cell, each as bold and then plain words,
+        with the fullest first.
+        """
 
     def mix(self, tree: Tree, node: int) -> list[tuple[float, str]]:
-        """The share and colour of each part of a segment's bar, if that shows its whole mix."""
+        """Return the share and colour of each part of a segment's bar,
+        if that shows its whole mix.
+        """
         return []
 
     def levels(self, value: NodeValue) -> Floats:
-        """The height of each node's line, where the target goes up the side. NaN has none."""
+        """Return the height of each node's line, where the target goes up the side.
+        NaN has none.
+        """
         return np.full(len(value.rows), np.nan)
 
     # The legend
@@ -140,7 +148,7 @@ class Look(ABC):
     def keys(
         self, width: float, longest: float, with_markers: bool, with_scale: bool
     ) -> list[Picture]:
-        """The scales that come before the classes' markers."""
+        """Return the scales that come before the classes' markers."""
 
     def legend(self) -> list[tuple[str, str, str]]:
         """(marker, colour, name) for each class."""
@@ -156,6 +164,6 @@ class Look(ABC):
 
 
 def with_rows(text: str, value: NodeValue, cell: int) -> list[tuple[str, str]]:
-    """The `cell_wordings` of one figure, with the cell's rows and without."""
+    """Return the `cell_wordings` of one figure, with the cell's rows and without."""
     rows = ngettext(" · {count} row", " · {count} rows", int(value.rows[cell]))
     return [(text, rows), (text, "")]

@@ -37,9 +37,9 @@ _COLOURS = (
 )
 _ON_DARK = {"#2fb58f": "#7fe0b8", "#8e1b5b": "#a8457a", "#cc3311": "#e0553a", "#332288": "#d8d0ff"}
 _UNRANKED = "#9aa0aa"  # This is for an answer such as "don't know" among ordered classes.
-_TINT = 0.145  # the share of a class's colour in the fill of its leaves
-_SCALE_PARTS = 28  # of the scale of shares in a legend
-_LEAST_REACH = 3.0  # in log-odds, from the overall share to the deepest shade
+_TINT = 0.145  # This is the share of a class's colour in the fill of its leaves.
+_SCALE_PARTS = 28  # A legend's scale of shares has so many parts.
+_LEAST_REACH = 3.0  # This is in log-odds, from the overall share to the deepest shade.
 
 
 class ClassLook(Look):
@@ -67,7 +67,7 @@ class ClassLook(Look):
 
     @staticmethod
     def yes_and_no(theme: Theme) -> tuple[str, ...]:
-        """The colours of the rest, and of what is looked for."""
+        """Return the colours of the rest, and of what is looked for."""
         if theme is GREY:
             return tuple(_greys(2, darkest=1))
         return tuple(blend(each, theme.ink, 0.2 * (theme is DARK)) for each in (_BLUE, _AMBER))
@@ -110,7 +110,7 @@ class ClassLook(Look):
         if self.focus is None:
             return [blend(paper, colour, _TINT) for colour in self.colours]
         steps = np.linspace(0, 1, SHADE_STEPS + 1).tolist()
-        if self.theme is GREY:  # which has no hue to diverge in, so darker is simply more
+        if self.theme is GREY:  # Grey has no hue to diverge in, so darker is simply more.
             middle = "#e6e6e6"
             below = paper
             above = "#949494"
@@ -143,7 +143,7 @@ class ClassLook(Look):
         return self.shades(value.share_of(self.focus, cells))
 
     def _told(self, value: ClassValue, cells: Ints) -> Ints:
-        """The class that each cell is named after."""
+        """Return the class that each cell is named after."""
         return np.asarray(value.shares(cells).argmax(axis=-1))
 
     def tint_numbers(self, tree: Tree, nodes: Ints) -> Ints:
@@ -199,7 +199,7 @@ class ClassLook(Look):
 
 @lru_cache(maxsize=8)
 def _in_order(target: Target) -> tuple[str, ...]:
-    """The classes from low to high, if there are several and they have an order."""
+    """Return the classes from low to high, if there are several and they have an order."""
     if len(target.classes) < 3:
         return ()
     if target.has_numbered_classes:

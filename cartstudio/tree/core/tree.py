@@ -44,7 +44,7 @@ class Schema:
     columns: tuple[Column, ...]
     target: Target
     loss: ClassLoss
-    design_effect: float = 1.0  # how many times weights and groups raise a share's variance
+    design_effect: float = 1.0  # Weights and groups raise a share's variance this many times.
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,14 +52,15 @@ class Tree(Preorder):
     """The nodes' splits and figures, and what they predict."""
 
     schema: Schema
-    nodes: Records  # see kernels/records.py
-    counts: NDArray[np.int32]  # training rows by (node, class)
-    tests: Records  # may hold tests that no node uses any more
+    nodes: Records  # See kernels/records.py.
+    counts: NDArray[np.int32]  # This counts the training rows by (node, class).
+    tests: Records  # This may hold tests that no node uses any more.
     listed: Records
     # These total the weights of the rows in `counts`, if they have weights.
     weights: Floats | None = None
-    shrinkage: float = 0.0  # see `ClassValue.probabilities`
-    notices: tuple[object, ...] = ()  # what `grow` set aside or decided; str() gives a sentence
+    shrinkage: float = 0.0  # See `ClassValue.probabilities`.
+    # These say what `grow` set aside or decided. str() gives a sentence.
+    notices: tuple[object, ...] = ()
     # Only a regression tree has moments and quantiles; see `MeanValue`.
     moments: Floats | None = None
     quantiles: Floats | None = None
@@ -85,7 +86,7 @@ class Tree(Preorder):
 
     @cached_property
     def column_at(self) -> Ints:
-        """The column that each node splits on; -1 in leaves."""
+        """Return the column that each node splits on; -1 in leaves."""
         columns = np.full(self.size, -1)
         columns[~self.is_leaf] = self.tests["column"][self.nodes["first_test"][~self.is_leaf]]
         return columns
@@ -101,13 +102,13 @@ class Tree(Preorder):
 
     @cached_property
     def used_columns(self) -> list[int]:
-        """The columns that can steer a row, surrogates included."""
+        """Return the columns that can steer a row, surrogates included."""
         uses = np.bincount(self.tests["column"][self.live_tests])
         return list(np.flatnonzero(uses).tolist())
 
     @cached_property
     def blank_columns(self) -> set[int]:
-        """The columns in which some split met a blank."""
+        """Return the columns in which some split met a blank."""
         return set(self.column_at[self.nodes["saw_blank"] & ~self.is_leaf].tolist())
 
     @cached_property
@@ -119,7 +120,7 @@ class Tree(Preorder):
 
     @cached_property
     def ranked_columns(self) -> list[int]:
-        """The used columns, the most important first."""
+        """Return the used columns, the most important first."""
         return sorted(self.used_columns, key=lambda at: -self.importance[at])
 
     def important_columns(self) -> list[tuple[str, float]]:
@@ -136,7 +137,7 @@ class Tree(Preorder):
 
     @property
     def only_describes(self) -> bool:
-        """Whether it was grown on too few rows to say anything about others."""
+        """Return whether it was grown on too few rows to say anything about others."""
         return bool(self.counts[0].sum() < ROWS_TO_CHECK)
 
     @property
@@ -179,7 +180,9 @@ class Tree(Preorder):
     # Classifying
 
     def route(self, values: Sequence[Values], rows: Ints | None = None) -> Ints:
-        """The leaf that each row reaches. `values` has an array for each column of the schema."""
+        """Return the leaf that each row reaches.
+        `values` has an array for each column of the schema.
+        """
         return self._router.route(values, rows)
 
     @cached_property
@@ -187,7 +190,7 @@ class Tree(Preorder):
         return self.router_on(self.used_columns)
 
     def router_on(self, columns: Sequence[int]) -> Router:
-        """A router for blocks of these columns, which must include the used ones."""
+        """Return a router for blocks of these columns, which must include the used ones."""
         arrays = self.nodes, self.tests, self.listed, self.child_table, self.end
         return Router(self.schema.columns, columns, *arrays)
 
@@ -232,7 +235,7 @@ class Tree(Preorder):
         return self.outcome.summarised(self, data, rows)
 
     def outcomes_by_leaf(self, data: Dataset, rows: Ints) -> tuple[Ints, Floats, Floats]:
-        """Each row's leaf, outcome and weight."""
+        """Give each row's leaf, outcome and weight."""
         weights = np.ones(len(rows)) if data.weights is None else data.weights[rows]
         return self.route(data.values, rows), data.numbers[rows], weights
 
@@ -317,5 +320,5 @@ def counts_by_node(tree: Tree, data: Dataset, rows: Ints) -> NDArray[np.int32]:
 
 
 def totals_by_node(tree: Tree, data: Dataset, rows: Ints) -> Totals:
-    """The figures of `Dataset.totals_by` for the rows that pass through each node."""
+    """Return the figures of `Dataset.totals_by` for the rows that pass through each node."""
     return data.engine.totals_by_node(tree, data, rows)

@@ -37,7 +37,7 @@ FEWEST_SURPRISES = 3  # If as many are expected, none turn up once in 20 times.
 class Headings(NamedTuple):
     """The names of a segment's figures in data. They are the same in every language."""
 
-    key: str  # of the measure, in JSON
+    key: str  # This is the key of the measure, in JSON.
     measure: str
     so_far: str
 
@@ -85,7 +85,7 @@ class Outcome(ABC):
         return self.estimated_on(data, training)
 
     def estimated_on(self, data: Dataset, rows: Ints) -> Dataset:
-        """The part of `prepared` that each fold must repeat on its own training rows."""
+        """Do the part of `prepared` that each fold must repeat on its own training rows."""
         return data
 
     def is_unknown(self, truth: "pd.Series[Any]", classes: Ints) -> Flags:
@@ -94,7 +94,7 @@ class Outcome(ABC):
 
     @abstractmethod
     def as_column(self, class_names: tuple[str, ...]) -> Column:
-        """The target as a column that an axis can show."""
+        """Return the target as a column that an axis can show."""
 
     def shown(self, data: Dataset, rows: Ints) -> NDArray[Any]:
         """What a plot shows of each of these rows, in the terms of `as_column`."""
@@ -123,7 +123,7 @@ class Outcome(ABC):
 
     @abstractmethod
     def class_wanted(self, label: object) -> int:
-        """The number of the class that the user looks for."""
+        """Return the number of the class that the user looks for."""
 
     # Nodes
 
@@ -133,30 +133,34 @@ class Outcome(ABC):
 
     @abstractmethod
     def value_of_cells(self, tree: Tree, data: Dataset, cells: Cells) -> NodeValue:
-        """The same for the boxes of a plot, as if each were a node."""
+        """Do the same for the boxes of a plot, as if each were a node."""
 
     def summarised(self, tree: Tree, data: Dataset, rows: Ints) -> Tree:
-        """The tree with any figures that are shown, but that growing and its folds do not need."""
+        """Return the tree with any figures that are shown,
+        but that growing and its folds do not need.
+        """
         return tree
 
     def rounded(self, tree: Tree) -> Tree:
-        """The tree with no figure so exact that it gives away one row's own value."""
+        """Return the tree with no figure so exact that it gives away one row's own value."""
         return tree
 
     def without_rows(self, tree: Tree) -> Tree:
-        """The tree as it is saved without its rows."""
+        """Return the tree as it is saved without its rows."""
         return self.rounded(tree)
 
     # Remarks on the growing
 
     def errors_by_size(self, model: Model) -> tuple[Floats, Floats]:
-        """The error of each size on unseen rows and on training rows, as a share of the most."""
+        """Return the error of each size on unseen rows and on training rows,
+        as a share of the most.
+        """
         assert model.validation is not None
         whole = model.validation.root.node_value.whole_error or 1
         return model.validation.errors / whole, model.training_errors / whole
 
     def blank_rows(self, data: Dataset) -> Ints:
-        """The rows that are left out for want of an outcome."""
+        """Return the rows that are left out for want of an outcome."""
         return np.flatnonzero(data.classes == NO_CLASS)
 
     def warnings(self, root: Tree, data: Dataset, rows: Ints) -> list[Notice[Settings]]:
@@ -183,7 +187,9 @@ class Outcome(ABC):
 
     @abstractmethod
     def scored_columns(self, tree: Tree, leaves: Ints) -> Iterator[tuple[str, Any]]:
-        """The heading and values of each column that is added to rows that reach these leaves."""
+        """Yield the heading and values of each column that is added to rows that reach these
+        leaves.
+        """
 
     def caveats(self, tree: Tree) -> dict[str, Flags]:
         """By their headings, the marks of each node without which its prediction would mislead."""
@@ -194,7 +200,7 @@ class Outcome(ABC):
         return {}
 
     def lookup_columns(self, tree: Tree) -> dict[str, list[Any]]:
-        """The few of those that a spreadsheet looks up, with a value for each leaf."""
+        """Return the few of those that a spreadsheet looks up, with a value for each leaf."""
         return {name: each.tolist() for name, each in self.scored_columns(tree, tree.leaves)}
 
     # Newer rows
@@ -203,31 +209,35 @@ class Outcome(ABC):
     def changes(
         self, tree: Tree, training: Sample | None, newer: Sample, leaves: Ints, wanted: int | None
     ) -> OutcomeChanges:
-        """Each node's measure then and now, and whether it has changed."""
+        """Return each node's measure then and now, and whether it has changed."""
 
     @abstractmethod
     def measure(self, tree: Tree, newer: Sample, wanted: int | None) -> Measure | None:
-        """The figure whose move is explained. None if the two files' figures do not compare."""
+        """Return the figure whose move is explained.
+        None if the two files' figures do not compare.
+        """
 
     @abstractmethod
     def expects_others(self, tree: Tree, reached: Ints, only: float) -> bool:
-        """Whether it is past belief that rows in these leaves all have this one outcome."""
+        """Return whether it is past belief that rows in these leaves all have this one outcome."""
 
     def remainder(self, tree: Tree, newer: Sample, reached: Ints, is_left: Flags) -> Sample | None:
-        """The rows that are left once training's are taken off. None if they cannot be there."""
+        """Return the rows that are left once training's are taken off.
+        None if they cannot be there.
+        """
         return replace(newer, rows=newer.rows[is_left])
 
     # The project file
 
     def saved(self, tree: Tree) -> Floats:
-        """The figures to save beside the counts, by (node, one of `saved_names`)."""
+        """Return the figures to save beside the counts, by (node, one of `saved_names`)."""
         return np.zeros((tree.size, 0))
 
     def restored(self, tree: Tree, saved: Floats) -> Tree | None:
-        """The tree with its saved figures, or None if they cannot be right."""
+        """Return the tree with its saved figures, or None if they cannot be right."""
         return tree
 
     @property
     @abstractmethod
     def is_sound(self) -> bool:
-        """Whether a target that was read from a file is a possible one of this kind."""
+        """Return whether a target that was read from a file is a possible one of this kind."""

@@ -31,7 +31,7 @@ from cartstudio.tree.evaluation.number_scores import NumberScore, Residuals
 from cartstudio.tree.explain.cells import Cells
 from cartstudio.tree.outcomes.base import Headings, Outcome
 
-_MOST_EXTREME = 10  # rows
+_MOST_EXTREME = 10  # This counts rows.
 _EXTREME_DEVIATIONS = 4
 _STEERING_SHARE = 0.25
 _FEWEST_LIKE_NUMBERS = 10

@@ -54,7 +54,7 @@ class OrderedValue(ClassValue):
 
     @property
     def usually_wanted(self) -> int:
-        """The classes above the middle of the scale, which a survey calls its top boxes."""
+        """Return the classes above the middle of the scale, which a survey calls its top boxes."""
         return (len(self.classes) + 1) // 2
 
     @property
@@ -70,7 +70,9 @@ class OrderedValue(ClassValue):
 
     @property
     def halving(self) -> int:
-        """The class that, with those beyond it, comes nearest to half of the training rows."""
+        """Return the class that, with those beyond it, comes nearest to half of the
+        training rows.
+        """
         shares = self.members(np.arange(len(self.classes))) @ self.shares(0)
         return int(np.abs(shares - 0.5).argmin())
 
@@ -166,7 +168,7 @@ class OrderedRows(ScoredRows):
         return math.sqrt(max(terms @ terms, together @ together))
 
     def lead_over(self, pinned: Self, data: Dataset) -> Lead:
-        """A paired test of the steps by which the two trees are off."""
+        """Run a paired test of the steps by which the two trees are off."""
         weights = np.ones(len(self.rows)) if data.weights is None else data.weights[self.rows]
         misses = tuple(float(np.average(e.steps_off, weights=weights)) for e in (pinned, self))
         gain = misses[0] - misses[1]
@@ -208,7 +210,9 @@ class OrderedOutcome(ClassOutcome):
             raise CartStudioError(message(_FOR_PLAIN_CLASSES[setting]))
 
     def errors_by_size(self, model: Model) -> tuple[Floats, Floats]:
-        """The mean steps off. A median may be exactly right less often as the tree gets better."""
+        """Return the mean steps off. A median may be exactly right less often as the tree gets
+        better.
+        """
         assert model.validation is not None
         root = model.validation.root.node_value
         unseen = model.validation.like_training(model.validation.risk, root.risk)

@@ -29,7 +29,7 @@ class ActingWords(ABC):
 
     @abstractmethod
     def figures(self) -> tuple[BigFigure, BigFigure]:
-        """The two figures that stand beside the number of flagged rows."""
+        """Return the two figures that stand beside the number of flagged rows."""
 
     @abstractmethod
     def remarks(self) -> list[str]:
@@ -37,7 +37,7 @@ class ActingWords(ABC):
 
     @abstractmethod
     def sentences(self) -> list[str]:
-        """The whole account, for a slide or a report."""
+        """Return the whole account, for a slide or a report."""
 
     def remarks_hint(self) -> str:
         return " ".join(self.sentences())
@@ -59,7 +59,7 @@ class ActingWords(ABC):
 
     @abstractmethod
     def profit(self) -> str:
-        """The sentence on money. It is empty if none is counted."""
+        """Return the sentence on money. It is empty if none is counted."""
 
     @abstractmethod
     def prices(self) -> Prices:
@@ -71,4 +71,4 @@ class ActingWords(ABC):
 
     @abstractmethod
     def summary(self) -> dict[str, object]:
-        """The figures under their keys in JSON."""
+        """Return the figures under their keys in JSON."""

@@ -11,7 +11,7 @@ from cartstudio.wording.numbers import decimal, with_decimal_mark
 
 
 def shown_branches(tree: Tree, node: int) -> Iterator[tuple[int, int, str]]:
-    """The number, the node and the label of each branch that gets a line of its own."""
+    """Yield the number, the node and the label of each branch that gets a line of its own."""
     for branch, child in enumerate(branches_of(tree, node)[:MOST_TERMS]):
         yield branch, child, branch_label(tree, child, 3)
 
@@ -27,7 +27,9 @@ def fraction(part: float, whole: float) -> str:
 
 
 def mean_of_branches(working: Working) -> list[str]:
-    """A line for the branches' mean impurity, if they are too many to write out in the sum."""
+    """Return a line for the branches' mean impurity,
+    if they are too many to write out in the sum.
+    """
     if len(working.parts) <= MOST_TERMS:
         return []
     return [

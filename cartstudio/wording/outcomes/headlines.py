@@ -37,11 +37,13 @@ class Headlines(ABC):
         )
 
     def separation(self, score: Score | None) -> str:
-        """A sentence on the whole tree. It is empty where one node tells more."""
+        """Return a sentence on the whole tree. It is empty where one node tells more."""
         return ""
 
     def goes_by_rank(self, score: Score) -> bool:
-        """Whether `checked` tells how well the tree ranks the rows, rather than answers them."""
+        """Return whether `checked` tells how well the tree ranks the rows,
+        rather than answers them.
+        """
         return False
 
     @abstractmethod
@@ -50,11 +52,11 @@ class Headlines(ABC):
 
     @abstractmethod
     def contrast(self, node: int, conditions: str) -> str:
-        """A sentence that sets the node's figure against the root's."""
+        """Return a sentence that sets the node's figure against the root's."""
 
     @abstractmethod
     def overall(self) -> str:
-        """A sentence on the root's figure, for a tree that has no split."""
+        """Return a sentence on the root's figure, for a tree that has no split."""
 
     @abstractmethod
     def checked(self, score: Score, where: str) -> str:
@@ -62,4 +64,4 @@ class Headlines(ABC):
 
     @abstractmethod
     def verdict(self, score: Score, where: str) -> str:
-        """One sentence that sets the tree's score against that of guessing."""
+        """Return one sentence that sets the tree's score against that of guessing."""

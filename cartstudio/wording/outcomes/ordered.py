@@ -308,7 +308,7 @@ def _is_near_telling(tree: Tree) -> bool:
 
 
 def _against_guessing(tree: Tree, score: Score) -> list[str]:
-    """The two scores, each beside that of the best single answer."""
+    """Return the two scores, each beside that of the best single answer."""
     assert isinstance(score, OrderedScore)
     near = _(
         "{share} within one step (guessing: {baseline})",

@@ -37,17 +37,19 @@ class EffectFlagging(Flagging):
 
     @cached_property
     def sizes(self) -> Floats:
-        """Each segment's rows, by weight."""
+        """Return each segment's rows, by weight."""
         segments = self.segments
         return np.asarray(segments.weights / segments.weights.sum() * segments.rows.sum())
 
     def extra(self, count: int) -> Range:
-        """The good that it does to act on the first so many segments, against acting on none."""
+        """Return the good that it does to act on the first so many segments,
+        against acting on none.
+        """
         return self._total(count, np.ones(len(self.segments)))
 
     @property
     def earnings(self) -> Range | None:
-        """The profit for each 1,000 rows, flagged or not, if money is counted."""
+        """Return the profit for each 1,000 rows, flagged or not, if money is counted."""
         if (values := self.result_values) is None:
             return None
         count = self.count

@@ -52,7 +52,7 @@ class Bins:
 def predicted(
     data: Dataset, rows: Ints, amounts: Floats, others: Ints, least_rows: float
 ) -> Floats:
-    """What the model of these rows' amounts, less their mean, says of the other rows.
+    """Fit the model to these rows' centred amounts, and predict the other rows.
 
     It is fitted by backfitting, and each column's bins are shrunk by what luck would explain.
     """

@@ -40,7 +40,7 @@ class Range(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Arms:
-    figures: Floats  # by (figure, arm, node)
+    figures: Floats  # These are by (figure, arm, node).
     is_share: bool  # The outcome is 0 or 1.
     design_effect: float = 1.0
 
@@ -76,7 +76,7 @@ class Arms:
         return np.asarray(self.rows.min(axis=0) >= FEWEST_IN_AN_ARM)
 
     def joined(self, other: "Arms") -> "Arms":
-        """The figures of both sets of rows together (Chan and others, 1979)."""
+        """Return the figures of both sets of rows together (Chan and others, 1979)."""
         rows, weight, mean, squares = self.figures
         more_rows, more_weight, other_mean, more_squares = other.figures
         total = weight + more_weight
@@ -92,7 +92,7 @@ class Arms:
 
     @cached_property
     def interval(self) -> tuple[Floats, Floats]:
-        """Newcombe's interval (1998) for shares, and Welch's for means."""
+        """This is Newcombe's interval (1998) for shares, and Welch's for means."""
         rows = np.maximum(self.rows / self.design_effect, 1)
         if self.is_share:
             shares = self.means.clip(0, 1)
@@ -111,7 +111,8 @@ class Arms:
 
     @property
     def _spreads(self) -> Floats:
-        """Each arm's variance, raised to that of both arms and towards that of the whole table.
+        """Return each arm's variance, raised to that of both arms and towards that of the whole
+        table.
 
         A small arm of skewed amounts often lacks the large ones, and then seems far too sure.
         """
@@ -123,7 +124,7 @@ class Arms:
 
     @cached_property
     def variance(self) -> Floats:
-        """The variance of the difference that its interval implies."""
+        """Return the variance of the difference that its interval implies."""
         low, high = self.interval
         return np.asarray(((high - low) / (2 * Z_95)) ** 2)
 
@@ -132,7 +133,9 @@ class Arms:
         return Range(float(self.difference[node]), float(low[node]), float(high[node]))
 
     def combined(self, nodes: Ints, factors: Floats) -> Range:
-        """A weighted sum of the differences of nodes that share no row (Zou and Donner, 2008)."""
+        """Return a weighted sum of the differences of nodes that share no row (Zou and Donner,
+        2008).
+        """
         terms = self.difference[nodes] * factors
         ends = np.sort([end[nodes] * factors for end in self.interval], axis=0)
         down, up = np.linalg.norm(ends - terms, axis=1).tolist()
@@ -152,5 +155,5 @@ def summed_by_node(tree: Tree, leaves: Ints) -> Summed:
 
 
 def _student_95(inverse_freedom: Floats) -> Floats:
-    """The 97.5% point of Student's t, by the Cornish-Fisher series."""
+    """Return the 97.5% point of Student's t, by the Cornish-Fisher series."""
     return np.asarray(np.polyval([1.5896, 2.5558, 2.8225, 2.3723, Z_95], inverse_freedom))

@@ -17,7 +17,7 @@ _FEWEST_EXPECTED = 5  # A bin should expect this many rows of the rarer arm.
 
 
 def confounder(data: Dataset, rows: Ints, is_measuring: Flags) -> str | None:
-    """The column that best gives the arm away, if the columns do so beyond doubt.
+    """Return the column that best gives the arm away, if the columns do so beyond doubt.
 
     Each is tested alone, and then all together, whether or not the tree may ask about it.
     The rows must be in a random order.
@@ -52,7 +52,9 @@ def confounder(data: Dataset, rows: Ints, is_measuring: Flags) -> str | None:
 def _evidence(
     data: Dataset, column: int, rows: Ints, terms: Floats, weights: Floats, least_rows: float
 ) -> float:
-    """The stronger of a chi-square test of the column's bins, and a test of a trend along them."""
+    """Return the stronger of a chi-square test of the column's bins,
+    and a test of a trend along them.
+    """
     bins = Bins.of(data, column, rows, least_rows)
     own = bins.of_rows(data, rows)
     sizes = np.bincount(own, weights)
@@ -67,7 +69,7 @@ def _evidence(
 
 
 def _z(scores: Floats, terms: Floats, weights: Floats) -> float:
-    """How many standard errors the scores lean towards the treated rows."""
+    """Say by how many standard errors the scores lean towards the treated rows."""
     if not len(scores) or scores.min() == scores.max():
         return 0.0
     scores = scores - np.average(scores, weights=weights)

@@ -24,7 +24,7 @@ class EffectEngine(RegressionEngine):
         return np.asarray(data.responses[0])
 
     def as_numbers(self, data: Dataset, rows: Ints) -> Floats:
-        """What each row adds to the overall difference, but for a constant factor."""
+        """Give what each row adds to the overall difference, but for a constant factor."""
         outcomes, arms = data.responses[:, rows]
         return np.asarray(_within_arms(outcomes, arms) * (arms - arms.mean()))
 
@@ -48,7 +48,8 @@ class EffectEngine(RegressionEngine):
     def test_splits(
         self, tree: Tree, data: Dataset, rows: Ints, saved: Floats, luck: Floats
     ) -> SplitTests:
-        """The choosing rows' test by the node's variance or by its branches' own, if that is less.
+        """Return the choosing rows' test by the node's variance or by its branches' own, if that is
+        less.
 
         The spread of a result differs between segments even where the effect does not.
         """
@@ -75,7 +76,7 @@ class EffectEngine(RegressionEngine):
 
 
 def transformed(data: Dataset, choosing: Ints) -> Floats:
-    """For each line, its residual times how surprising its arm is (Nie and Wager, 2021).
+    """Give each line its residual times its centred and scaled arm (Nie and Wager, 2021).
 
     The residual is the outcome, less its arm's mean and what the columns predict in both arms.
     A row that measures has 0, so that it has no say in any split.

@@ -23,7 +23,7 @@ _FEWEST_TO_COMPARE = 2
 
 
 def arms_of_rows(tree: Tree, data: Dataset, rows: Ints, leaves: Ints) -> Arms:
-    """The arms of other rows than training's. `leaves` says where each of them ends."""
+    """Return the arms of other rows than training's. `leaves` says where each of them ends."""
     arms = Arms.of(data, rows, 1.0, summed_by_node(tree, leaves))
     return replace(arms, design_effect=design_effect_of(data, rows))
 
@@ -43,7 +43,7 @@ class Contrast:
 
     @cached_property
     def _shares(self) -> tuple[Floats, Floats]:
-        """Each leaf's share of the top, and of the rest."""
+        """Return each leaf's share of the top, and of the rest."""
         value = effect_value(self.tree)
         sizes = value.weight[self.leaves]
         is_top = value.ranking(self.leaves) > value.ranking(np.array(0))
@@ -55,7 +55,7 @@ class Contrast:
         return all(each.any() for each in self._shares)
 
     def ranges(self) -> list[Range]:
-        """The difference in the top and in the rest, and the first less the second."""
+        """Return the difference in the top and in the rest, and the first less the second."""
         top, rest = self._shares
         return [self.arms.combined(self.leaves, each) for each in (top, rest, top - rest)]
 
@@ -66,7 +66,7 @@ class Contrast:
 
     @property
     def holds(self) -> bool:
-        """Whether the top does better than the rest, by a one-sided test at 5%."""
+        """Return whether the top does better than the rest, by a one-sided test at 5%."""
         lead, low, _ = self.ranges()[2].times(effect_value(self.tree).sign)
         return self.has_sides and lead > (lead - low) * Z_95_ONE_SIDED / Z_95
 
@@ -110,7 +110,9 @@ class UnseenArms(Unseen):
         return figures
 
     def lead_over(self, pinned: Self, data: Dataset) -> Lead:
-        """A paired test of what each tree's top segments gain over as many rows taken at random."""
+        """Run a paired test of what each tree's top segments gain over as many rows taken at
+        random.
+        """
         rows = self.rows
         outcomes, arms = data.responses[:, rows]
         weights = np.ones(len(rows)) if data.weights is None else data.weights[rows]

@@ -40,7 +40,7 @@ class EffectValue(DerivedValue):
 
     @cached_property
     def arms(self) -> Arms:
-        """The figures to show. A node with too few rows of its own has its parent's."""
+        """Return the figures to show. A node with too few rows of its own has its parent's."""
         figures = np.where(self._is_whole, self.whole.figures, self.measuring.figures)
         source = np.where(self.is_measured, np.arange(len(self.rows)), self.parent)
         return Arms(figures[..., source], self.measuring.is_share, self.measuring.design_effect)
@@ -97,7 +97,7 @@ class EffectValue(DerivedValue):
 
     @cached_property
     def deviation(self) -> float:
-        """The standard deviation of the outcome within the arms."""
+        """Return the standard deviation of the outcome within the arms."""
         _, weight, _, squares = self.whole.figures[..., self.root].sum(axis=1)
         return math.sqrt(squares / weight)
 
@@ -108,7 +108,7 @@ class EffectValue(DerivedValue):
 
 
 def halves_of(tree: Tree) -> tuple[Arms, Arms]:
-    """The arms of the choosing and of the measuring rows. The trees of folds have none."""
+    """Return the arms of the choosing and of the measuring rows. The trees of folds have none."""
     shape = 2, len(FIGURES), 2, tree.size
     figures = np.zeros(shape) if tree.statistics is None else tree.statistics.T.reshape(shape)
     is_share = tree.schema.target.event is not None

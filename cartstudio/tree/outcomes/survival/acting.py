@@ -95,7 +95,7 @@ class EventFlagging(Flagging):
 
     @property
     def curve(self) -> tuple[Floats, Floats]:
-        """The shares of the rows and of the events that 0, 1, 2... segments hold."""
+        """Return the shares of the rows and of the events that 0, 1, 2... segments hold."""
         hits, others = self._caught
         return (hits + others) / (hits[-1] + others[-1]), hits / (hits[-1] or 1)
 

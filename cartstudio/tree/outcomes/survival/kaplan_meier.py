@@ -30,7 +30,7 @@ class FollowUp(NamedTuple):
         return cls(events, times, None if data.weights is None else data.weights[rows])
 
     def slots(self, kept: tuple[float, ...] = ()) -> tuple[Floats, Ints]:
-        """The distinct times in order, and each row's place among them.
+        """Return the distinct times in order, and each row's place among them.
 
         Very many times are merged into a thousand for speed, but never across one that is `kept`.
         """
@@ -72,7 +72,7 @@ class Curves:
         return replace(self, keys=keys, sums=sums)
 
     def together(self, group: int) -> "Curves":
-        """The one curve of all the rows, as the group of this number."""
+        """Return the one curve of all the rows, as the group of this number."""
         keys = self.keys + (group - self.groups) * len(self.distinct)
         return self._merged(keys, self.sums)
 
@@ -103,7 +103,7 @@ class Curves:
 
     @cached_property
     def first(self) -> Ints:
-        """The first step of each group."""
+        """Return the first step of each group."""
         return np.flatnonzero(np.diff(self.groups, prepend=-1))
 
     @cached_property
@@ -112,19 +112,21 @@ class Curves:
 
     @cached_property
     def at_risk(self) -> Floats:
-        """The weight of the rows that are still watched just before each step."""
+        """Return the weight of the rows that are still watched just before each step."""
         leaving = self.sums[0] + self.sums[1]
         return np.asarray(self._later(leaving) + leaving)
 
     @cached_property
     def _staying(self) -> Floats:
-        """The weight at risk that has no event at the step. It is infinite in place of none."""
+        """Return the weight at risk that has no event at the step.
+        It is infinite in place of none.
+        """
         staying = self._later(self.sums[0] + self.sums[1]) + self.sums[1]
         return np.where(staying > 0, staying, np.inf)
 
     @cached_property
     def hazard(self) -> Floats:
-        """Minus the logarithm of the share that has not had the event. It may be infinite."""
+        """This is the cumulative hazard, minus the log of the survival. It may be infinite."""
         hazard = self._so_far(np.log1p(self.sums[0] / self._staying))
         hazard[np.isinf(self._staying)] = np.inf
         return hazard
@@ -135,7 +137,9 @@ class Curves:
 
     @cached_property
     def variance(self) -> Floats:
-        """Greenwood's variance of `hazard`. With weights, it is the infinitesimal jackknife's."""
+        """This is Greenwood's variance of `hazard` or, with weights,
+        the infinitesimal jackknife's.
+        """
         greenwood = self._so_far(self.sums[0] / (self.at_risk * self._staying))
         if len(self.sums) == 2:
             return greenwood
@@ -144,14 +148,16 @@ class Curves:
         return np.asarray(self._so_far(left) + self._later(events + censored) * greenwood**2)
 
     def band(self, effect: float = 1.0) -> tuple[Floats, Floats]:
-        """The 95% interval of each share, on the log-log scale. `effect` widens its variance."""
+        """Return the 95% interval of each share, on the log-log scale.
+        `effect` widens its variance.
+        """
         has_spread = (self.hazard > 0) & np.isfinite(self.hazard)
         error = np.sqrt(self.variance * effect) / np.where(has_spread, self.hazard, np.inf)
         reach = np.exp(np.minimum(Z_95 * error, 100))
         return -np.expm1(-self.hazard / reach), -np.expm1(-self.hazard * reach)
 
     def medians(self, effect: float = 1.0) -> Floats:
-        """By (figure, group): the time by which half have had it, and the ends of its interval.
+        """Give the median time and the ends of its interval, by (figure, group).
 
         The interval is Brookmeyer and Crowley's (1982). A time that is not reached is infinite.
         """
@@ -165,7 +171,7 @@ class Curves:
         return np.stack([median, earliest, self._first_time(has_band & (low >= 0.5))])
 
     def at(self, times: tuple[float, ...]) -> tuple[Floats, Floats]:
-        """By (group, time): the share, and how many fully watched rows it is worth.
+        """Give the share and the effective number of rows behind it, by (group, time).
 
         After a group's last row has left, its share stays as it was, and is worth no rows.
         """
@@ -196,7 +202,7 @@ class Curves:
 
 
 def _added_up(keys: Ints, sums: Floats, is_in_runs: bool) -> tuple[Ints, Floats]:
-    """Each key once and in order, with its sums."""
+    """Return each key once and in order, with its sums."""
     order = np.argsort(keys, kind="stable" if is_in_runs else None)
     keys = keys[order]
     starts = np.flatnonzero(np.diff(keys, prepend=-1))
@@ -204,7 +210,7 @@ def _added_up(keys: Ints, sums: Floats, is_in_runs: bool) -> tuple[Ints, Floats]
 
 
 def rank_scores(known: FollowUp, events: Floats, times: Floats) -> Floats:
-    """Peto and Peto's (1972) score of each row, by the curve of the `known` rows.
+    """Give each row Peto and Peto's (1972) score, by the curve of the `known` rows.
 
     It is the share of rows that should have the event later than this one, less the share that
     should have it sooner. So it lies between -1 and 1, and no long survivor can steer the tree.

@@ -93,7 +93,9 @@ class SurvivalOutcome(Outcome):
         return Column(self.target.name, "number", is_whole=True, is_flag=True)
 
     def shown(self, data: Dataset, rows: Ints) -> Floats:
-        """Whether each row had the event by the horizon. It is NaN if the row left before then."""
+        """Return whether each row had the event by the horizon.
+        It is NaN if the row left before then.
+        """
         events, times = data.responses
         has_had_it = (events > 0) & (times <= self.horizon)
         # A byte for each row is quick to shuffle, which counts as the horizon is dragged.
@@ -222,7 +224,9 @@ class SurvivalOutcome(Outcome):
 
 
 def _curves_of_cells(data: Dataset, cells: Cells, times: tuple[float, ...]) -> list[Curves]:
-    """The cells' curves and that of all their rows. They are kept while the horizon is dragged."""
+    """Return the cells' curves and that of all their rows.
+    They are kept while the horizon is dragged.
+    """
     boxes = cells.boxes()
     key: list[Any] = [times, len(cells.parent), cells.rows, boxes]
     known = _LATEST.get(data)
@@ -233,7 +237,9 @@ def _curves_of_cells(data: Dataset, cells: Cells, times: tuple[float, ...]) -> l
 
 
 def group_effect(tree: Tree, data: Dataset, rows: Ints) -> float:
-    """The part of the design effect that is owed to groups, as a curve allows for its weights."""
+    """Return the part of the design effect that is owed to groups,
+    as a curve allows for its weights.
+    """
     if data.groups is None:
         return 1.0
     return max(tree.schema.design_effect / design_effect(data.weights_of(rows)), 1.0)

@@ -60,13 +60,13 @@ class RankedRows(Unseen):
         return int(self.data.responses[0].take(self.rows).sum())
 
     def thirds(self) -> Ints:
-        """0, 1 or 2 for each row, by where its risk ranks in its fold. Ties stay together."""
+        """Give each row 0, 1 or 2, by where its risk ranks in its fold. Ties stay together."""
         by_fold = pd.Series(self.risks).groupby(np.broadcast_to(self.folds, len(self.risks)))
         shares = (by_fold.rank() - 0.5) / by_fold.transform("size")
         return np.asarray(3 * shares, np.int64)
 
     def error(self, influence: Floats) -> float:
-        """The standard error that follows. The rows of a group stand or fall together."""
+        """Return the standard error that follows. The rows of a group stand or fall together."""
         groups = self.data.groups
         together = influence if groups is None else np.bincount(groups[self.rows], influence)
         return math.sqrt(max(influence @ influence, together @ together))

@@ -22,7 +22,8 @@ _CROWD = 20  # unless it is among this many rows and the project holds them anyw
 
 
 def statistics_of(levels: Iterable[Curves], rows: Ints, target: Target, effect: float) -> Floats:
-    """By node: the `MEDIANS`, its share at each of the target's times, and each share's worth.
+    """Give each node its `MEDIANS`, its share at each of the target's times, and the effective
+    number of rows behind each share.
 
     Rows that come in groups raise the variances by `effect`.
     """
@@ -73,12 +74,16 @@ class SurvivalValue(DerivedValue):
 
     @property
     def shares(self) -> Floats:
-        """By (node, time). Once nobody is left under watch, a share is only a lower bound."""
+        """The shares are by (node, time).
+        Once no row is still watched, one is only a lower bound.
+        """
         return self._statistics[1]
 
     @property
     def worth(self) -> Floats:
-        """By (node, time): so many fully watched rows would give as sure a share."""
+        """Give, by (node, time), the number of fully watched rows that would give as sure a
+        share.
+        """
         return self._statistics[2]
 
     @cached_property
@@ -107,7 +112,9 @@ class SurvivalValue(DerivedValue):
         return self.band(self.horizon_at, allows_for_luck=True)
 
     def band(self, at: int, allows_for_luck: bool) -> tuple[Floats, Floats]:
-        """Wilson's interval at one time. For new rows, one end is moved by the share's optimism."""
+        """Give Wilson's interval at one time.
+        For new rows, one end moves by the share's optimism.
+        """
         shares = self.shares[:, at]
         last_known = (np.count_nonzero(self.worth[:, : at + 1], axis=1) - 1).clip(0)
         rows = self.worth[np.arange(len(shares)), last_known]
@@ -125,12 +132,12 @@ class SurvivalValue(DerivedValue):
         return low, np.where(self.worth[:, at] > 0, high, 1.0)
 
     def plain_band(self, node: int) -> tuple[Floats, Floats]:
-        """The 95% interval of each of a node's own shares."""
+        """Return the 95% interval of each of a node's own shares."""
         return wilson_interval(self.shares[node] * self.worth[node], self.worth[node])
 
     @cached_property
     def medians(self) -> Floats:
-        """By (figure, node): the median time and its range for new rows. Some may be infinite.
+        """Give the median time and its range for new rows, by (figure, node). Some may be infinite.
 
         Each end moves as far as the optimism moves the time at which its side of the band is half.
         """
@@ -146,7 +153,7 @@ class SurvivalValue(DerivedValue):
         return np.vstack([median, rounded_times(np.stack([median, *ends]))[1:]])
 
     def _halfway(self, allows_for_luck: bool) -> Floats:
-        """By (end, node): when the band's low and high ends reach a half, between round times."""
+        """Interpolate the times at which the band's two ends reach a half, by (end, node)."""
         times = np.array([0, *self.target.times])
         ends = np.stack([self.band(at, allows_for_luck) for at in range(len(times) - 1)], axis=-1)
         ends = np.pad(ends * (self.worth > 0), ((0, 0), (0, 0), (1, 0)))

@@ -220,13 +220,15 @@ class ClassHeadlines(Headlines):
         return quoted(name, len(name)) if " " in name or not name[:1].isalpha() else one_word(name)
 
     def _is_event(self, number: int) -> bool:
-        """Whether the target's own name can stand for the class, as Churn can for its Yes."""
+        """Return whether the target's own name can stand for the class,
+        as Churn can for its Yes.
+        """
         is_yes = self.value.classes[number].lower() in hints.words("answers.yes")
         is_rate = self.target.lower() in hints.words("names.rates")
         return is_yes and is_rate and len(self.value.classes) == 2
 
     def cases(self, number: int) -> str:
-        """The rows of one class, as they are named after a share: `48% of all Churn`."""
+        """Return the rows of one class, as they are named after a share: `48% of all Churn`."""
         if self._is_event(number):
             # Translators: this is the name of an event, as in "48% of all Churn".
             return _("all {event}", event=self.target)
@@ -236,6 +238,8 @@ class ClassHeadlines(Headlines):
 
 
 def _speaks_for_itself(name: str) -> bool:
-    """Whether a class means something without its column's name, as `circle` does and `no` not."""
+    """Return whether a class means something without its column's name,
+    as `circle` does and `no` not.
+    """
     answers = (*hints.words("answers.yes"), *hints.words("answers.no"))
     return name[:1].isalpha() and 1 < len(name) <= 20 and name.lower() not in answers

@@ -49,7 +49,7 @@ class ClassNodeWords(OutcomeWords):
         return _("{support}; likely {low} to {high}", support=support, low=low, high=high)
 
     def support(self, node: int) -> str:
-        """The share of the class that is predicted, and its rows: `80% of 120 rows`."""
+        """Return the share of the class that is predicted, and its rows: `80% of 120 rows`."""
         places = {"share": self._weighed(self._share(node)), "rows": self.counted(node)}
         if self._is_weighed:
             return _("{share}, from {rows}", **places)

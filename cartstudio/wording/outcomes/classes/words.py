@@ -256,7 +256,7 @@ class ClassWords(ClassNodeWords):
 
 
 def _formula(weights: Floats, is_entropy: bool) -> list[str]:
-    """The impurity written out, unless the rows are pure or have too many classes."""
+    """Return the impurity written out, unless the rows are pure or have too many classes."""
     if not 1 < np.count_nonzero(weights) <= MOST_TERMS:
         return []
     shares = [sums.fraction(weight, weights.sum()) for weight in weights[weights > 0]]

@@ -174,7 +174,7 @@ class EffectActing(ActingWords):
         )
 
     def summary(self) -> dict[str, object]:
-        """The figures under their keys in JSON."""
+        """Return the figures under their keys in JSON."""
         earnings = self.top.earnings
         return {
             "extra": self.extra._asdict(),
@@ -185,7 +185,9 @@ class EffectActing(ActingWords):
         return bool(good < 0) != self.terms.wants_less
 
     def _results(self, amount: float) -> str:
-        """A total of good done, in the outcome's own direction: `120 fewer cases of Churn`."""
+        """Return a total of good done, in the outcome's own direction:
+        `120 fewer cases of Churn`.
+        """
         terms = self.terms
         is_fewer = self._is_fewer(amount)
         if not terms.is_share:
@@ -213,6 +215,6 @@ class EffectActing(ActingWords):
         return size if amount > 0 or not size.strip("0") else f"\N{MINUS SIGN}{size}"
 
     def _range(self, found: Range) -> str:
-        """The range of a total whose direction is given in words."""
+        """Return the range of a total whose direction is given in words."""
         _value, low, high = found.times(-1 if found.value < 0 else 1)
         return range_text(self._total(low), self._total(high))

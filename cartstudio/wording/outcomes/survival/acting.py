@@ -136,7 +136,7 @@ class EventActing(ActingWords):
         )
 
     def summary(self) -> dict[str, object]:
-        """The figures under their keys in JSON."""
+        """Return the figures under their keys in JSON."""
         return {
             "recall": self.caught.recall,
             "precision": self.precision,

@@ -65,7 +65,7 @@ def _rows_at(project: Project, node: int) -> Ints | None:
 
 
 def node_chart(project: Project, node: int) -> Chart:
-    """One box's curve with its band, against that of all rows."""
+    """Return one box's curve with its band, against that of all rows."""
     tree = project.tree
     times = Times(tree.schema.target)
     own = Line.of(project, node)
@@ -93,7 +93,9 @@ def node_chart(project: Project, node: int) -> Chart:
 
 
 def segments_chart(project: Project, is_shared: bool) -> Chart:
-    """The segments' curves together. Of many, it has the highest, the lowest and the largest."""
+    """Return the segments' curves together.
+    Of many, it has the highest, the lowest and the largest.
+    """
     tree = project.tree
     segments = project.segments
     places = np.flatnonzero(segments.rows)
@@ -138,7 +140,9 @@ def segments_chart(project: Project, is_shared: bool) -> Chart:
 
 
 def unseen_chart(unseen: RankedRows, tree: Tree) -> Chart:
-    """The curves of the unseen rows, in up to three groups by the risk that they were given."""
+    """Return the curves of the unseen rows,
+    in up to three groups by the risk that they were given.
+    """
     end = tree.schema.target.times[-1]
 
     def line(rows: Ints) -> Line:
@@ -169,7 +173,7 @@ def _named(tree: Tree, names: list[str], lines: list[Line], overall: Line) -> Ch
 
 
 def _chart(tree: Tree, lines: list[Line], overall: Line, top: float) -> Chart:
-    """The axes and the points, which the caller gives their words."""
+    """Return the axes and the points, which the caller gives their words."""
     target = tree.schema.target
     times = Times(target)
     name = _("Share with {event}", event=event_name(tree))

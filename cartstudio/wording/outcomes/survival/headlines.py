@@ -13,7 +13,7 @@ from cartstudio.wording.outcomes.survival.times import Times, event_name, share_
 
 
 def score_places(score: Score) -> dict[str, str]:
-    """The figures that a sentence on the score is filled with."""
+    """Return the figures that a sentence on the score is filled with."""
     assert isinstance(score, SurvivalScore)
     shares = {"right": score.concordance, "low": score.low, "high": score.high, "half": 0.5}
     return {name: percent(share) for name, share in shares.items()}

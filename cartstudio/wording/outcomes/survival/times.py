@@ -73,7 +73,9 @@ class Times:
         return whole(self._unit, round(time / self.size), number)
 
     def read(self, text: str) -> float:
-        """A length of time as it is typed, with or without its unit. Anything else is refused."""
+        """Read a length of time as it is typed, with or without its unit.
+        Anything else is refused.
+        """
         typed = re.fullmatch(r"\s*([\d.,\s]*\d)(\D*)", text)
         is_time = typed and time_unit(Column(typed[2], "number")) in (None, self._unit)
         if typed and is_time and (number := read_number(typed[1])):
@@ -81,7 +83,7 @@ class Times:
         raise CartStudioError(_("Type the time as a number above 0, in the unit that is shown."))
 
     def moment(self, time: float) -> str:
-        """A time as it follows "by": `12 months` or, without a unit, `500 time units`."""
+        """Return a time as it follows "by": `12 months` or, without a unit, `500 time units`."""
         if self._unit or self._column.reading.units:
             return self._in_units(time, _moment)
         number = self.number(time)
@@ -97,7 +99,7 @@ class Times:
 
     @property
     def title(self) -> str:
-        """The title of an axis of these times."""
+        """Return the title of an axis of these times."""
         names = {
             "minutes": _("Minutes"),
             "hours": _("Hours"),
