@@ -301,9 +301,10 @@ def test_a_call_list_says_that_its_chance_counts_from_the_start(tmp_path, column
     assert list(calls[f"chance within 12 {span} of start (%)"]) == [round(highest)] * 5
 
 
-def test_a_full_tree_of_many_rows_keeps_few_enough_curves():
+def test_a_full_tree_of_many_rows_has_no_curve_of_a_few_rows():
     random = np.random.default_rng(0)
-    frame = pd.DataFrame(random.random((8000, 3)), columns=["a", "b", "time"])
+    frame = pd.DataFrame(random.random((2500, 3)), columns=["a", "b", "time"])
     frame["event"] = random.integers(2, size=len(frame))
     tree = grow(frame, "event", Settings(duration="time", prune="none"))
-    assert 300 < tree.leaf_count <= 1000
+    assert tree.leaf_count > 20
+    assert tree.rows[tree.leaves].min() == 50

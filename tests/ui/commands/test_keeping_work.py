@@ -18,7 +18,7 @@ from cartstudio.ui.commands import file_commands
 from cartstudio.ui.dialogs import prompts
 from cartstudio.ui.state import recovery
 from tests.tables import penguins
-from tests.ui.user import CONTROL, Key, wait_until
+from tests.ui.user import CONTROL, Key, plain, wait_until
 
 THEIRS = {"Adelie": "#123456"}
 
@@ -84,7 +84,7 @@ def test_the_second_of_two_windows_to_save_is_asked(birds, path):
 def test_saving_on_closing_keeps_both_versions_by_default(birds, path):
     def take_the_default(dialog):
         assert "work.cart has changed" in dialog.text()
-        birds.press(dialog.defaultButton().text(), within=dialog)
+        birds.press(plain(dialog.defaultButton().text()), within=dialog)
 
     def take_the_name(dialog):
         assert dialog.findChild(QLineEdit, "fileNameEdit").text() == "work (copy).cart"

@@ -39,17 +39,12 @@ from cartstudio.tree.outcomes.survival.value import (
 )
 
 _LATEST: "WeakKeyDictionary[Dataset, tuple[list[Any], list[Curves]]]" = WeakKeyDictionary()
-_MOST_LEAVES = 1000
 
 
 class SurvivalEngine(RegressionEngine):
     def least_rows(self, data: Dataset) -> int:
-        """Every node keeps a curve, so a leaf for each row of a large table would fill the memory.
-
-        This is never more than the least leaf of the recommended tree.
-        """
-        rows = len(data.labelled)
-        return max(1, min(rows // _MOST_LEAVES, math.isqrt(rows) // 2))
+        """A curve of a few rows is mostly luck, and a curve for each row would fill the memory."""
+        return max(1, math.isqrt(len(data.labelled)))
 
 
 class SurvivalOutcome(Outcome):
