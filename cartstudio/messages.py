@@ -23,8 +23,8 @@ class Message:
 
     @classmethod
     def of_text(cls, text: str) -> "Message":
-        """Return a message that shows a finished sentence,
-        such as one that an old project saved.
+        """Return a message that shows a finished sentence, such as one that an old project
+        saved.
         """
         return cls("projects.saved_text", {"template": "{text}", "text": text})
 
@@ -77,8 +77,8 @@ def plain(value: Any) -> Any:
 
 
 def restored(fact: Any) -> Any:
-    """Return a fact that was read from JSON,
-    in which any message within it is a `Message` again.
+    """Return a fact that was read from JSON, in which any message within it is a `Message`
+    again.
     """
     if isinstance(fact, list):
         return list(map(restored, fact))

@@ -56,8 +56,8 @@ class Notice(Generic[Remedy]):
         return replace(self, cells=dict.fromkeys(self.cells))
 
     def without_examples(self) -> "Notice[Remedy]":
-        """Return the notice with only the cells that are no row's own,
-        such as a mark for a blank.
+        """Return the notice with only the cells that are no row's own, such as a mark for a
+        blank.
         """
         general = {name: cell for name, cell in self.cells.items() if name in _GENERAL_CELLS}
         return replace(self, cells=dict.fromkeys(self.cells) | general)

@@ -48,8 +48,9 @@ def typed_like(like: Project, table: Table, progress: Progress) -> Table:
 
 
 def roles_like(like: Project) -> Mapping[str, Role]:
-    """Return the chosen roles. Without its rows a tree needs only one,
-    as its ticks say the rest.
+    """Return the chosen roles.
+
+    Without its rows a tree needs only one, as its ticks say the rest.
     """
     if like.growth:
         return like.growth.recipe.chosen_roles

@@ -135,8 +135,8 @@ def retype(table: Table, options: ImportOptions, progress: Progress) -> Table:
 
 
 def with_styles(table: Table, progress: Progress) -> Table:
-    """Return a table from a version 1 project, with the units,
-    signs and magnitudes that it lacks.
+    """Return a table from a version 1 project, with the units, signs and magnitudes that it
+    lacks.
     """
     context = FileContext(table.options, table.row_numbers, table.found.separator, table.readings)
     names = [name for name in map(str, table.originals) if table.readings[name].kind != "category"]

@@ -67,6 +67,7 @@ def raw_bytes(text: Cells) -> tuple[NDArray[np.uint8], Indices]:
 
 def has_bytes(text: Cells, sought: bytes) -> bool:
     """Return whether any cell may hold these bytes.
+
     It is quick, but also matches across two cells.
     """
     text = text.dictionary if is_encoded(text) else text

@@ -94,8 +94,8 @@ class Recode(Struct, frozen=True, tag="values"):
 
     @property
     def only_blanks(self) -> bool:
-        """Return whether it only turns values into blanks,
-        which leaves a column of numbers as numbers.
+        """Return whether it only turns values into blanks, which leaves a column of numbers as
+        numbers.
         """
         return not (self.rest or self.order or any(self.changes.values()))
 

@@ -113,6 +113,7 @@ class ChartDiagram:
 
     def nearest(self, x: float, y: float) -> int:
         """Return the point that a pixel means.
+
         Along a line, height counts only where it is steep.
         """
         chart = self.chart

@@ -42,6 +42,7 @@ def scale_key(
     theme: Theme, scale: ValueScale, fills: list[str], room: float, longest: float
 ) -> Picture:
     """Return the scale of means, with a tick at the overall one.
+
     Values beyond an end have its shade.
     """
     low = f"≤ {scale.text(scale.low)}"

@@ -27,8 +27,8 @@ class Move(NamedTuple):
 
 
 def shown_number(look: Look, tree: Tree, leaf: int) -> int:
-    """Return the class whose share is followed: the one looked for,
-    or else the record's own answer.
+    """Return the class whose share is followed: the one looked for, or else the record's own
+    answer.
     """
     return look.colour_number(tree, leaf) if look.focus is None else look.focus
 
@@ -53,8 +53,8 @@ def moves_along(look: Look, tree: Tree, nodes: Sequence[int]) -> list[Move]:
 def move_shapes(
     moves: Sequence[Move], middles: Sequence[float], span: tuple[float, float], size: int, ink: str
 ) -> list[Shape]:
-    """Draw each move's bar and figure at its own height,
-    between the left and the right of `span`.
+    """Draw each move's bar and figure at its own height, between the left and the right of
+    `span`.
     """
     left, right = span
     room = right - left - max(width_of(move.figure, size, True) for move in moves) - _GAP

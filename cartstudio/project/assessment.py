@@ -84,8 +84,8 @@ class Assessment:
 
     @property
     def _folds(self) -> tuple[Model, int] | None:
-        """Return the model and this tree's size in it,
-        if its cross-validation measured this tree.
+        """Return the model and this tree's size in it, if its cross-validation measured this
+        tree.
         """
         model = self.source.model
         if model is None or model.validation is None or self.size_index is None:
@@ -94,8 +94,8 @@ class Assessment:
 
     @cached_property
     def score(self) -> Score | None:
-        """Work out how this very tree did on rows that it had not seen,
-        or None without such rows.
+        """Work out how this very tree did on rows that it had not seen, or None without such
+        rows.
         """
         if saved := self.source.saved_score:
             # Older files keep, beside an edited tree, the folds' score of the tree before it.
@@ -113,8 +113,8 @@ class Assessment:
         return unseen_type.of_folds(*self._folds) if self._folds else None
 
     def outcomes(self) -> Outcomes | None:
-        """Return the same rows by their true and predicted class,
-        if they have a confusion matrix.
+        """Return the same rows by their true and predicted class, if they have a confusion
+        matrix.
         """
         unseen = self.unseen()
         return unseen.by_class if unseen else None
@@ -153,8 +153,8 @@ class Assessment:
         return self.cut_off.value_column
 
     def _mean_values(self) -> Floats | None:
-        """Return each segment's mean value among the training rows,
-        or NaN if none of them has one.
+        """Return each segment's mean value among the training rows, or NaN if none of them has
+        one.
         """
         values = values_in(self.source.table, self.value_column)
         if values is None or (model := self.source.model) is None:

@@ -82,8 +82,8 @@ def check_opened(project: Project, file: MatchedFile, progress: Progress) -> Che
 
 
 def _shared_columns(project: Project, table: Table) -> Iterator[SharedColumn]:
-    """Give each column of both files that describes rows, whether or not the tree was
-    offered it.
+    """Give each column of both files that describes rows, whether or not the tree was offered
+    it.
     """
     earlier = project.source.table
     if earlier is None:

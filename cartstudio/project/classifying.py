@@ -75,8 +75,8 @@ class RoutedFile:
         return cls(project, file, filtered, values, tree.route(values))
 
     def row_values(self, progress: Progress) -> Floats | None:
-        """Return each row's own value, if the project counts money by a column and the file
-        has it.
+        """Return each row's own value, if the project counts money by a column and the file has
+        it.
         """
         if (name := self.project.assessment.value_column) is None:
             return None

@@ -37,6 +37,7 @@ def points_of(project: Project) -> list[DrawnPoint]:
 
 def redrawn(project: Project, points: Sequence[DrawnPoint], is_checked: bool = True) -> Project:
     """Return the project with these points for its rows.
+
     Checking is most of the work, and can wait.
     """
     source = project.source

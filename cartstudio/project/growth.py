@@ -44,6 +44,7 @@ class Recipe:
 
     def with_role(self, name: str, role: Role | None) -> "Recipe":
         """Return the recipe in which a column has this role.
+
         None leaves the column to the check-up.
         """
         named = self.settings.named_columns
@@ -63,6 +64,7 @@ class Recipe:
 
     def with_columns(self, names: Mapping[str, str]) -> "Recipe":
         """Return the recipe with its choices under the columns' new names.
+
         Those with none are dropped.
         """
         return replace(
@@ -150,6 +152,7 @@ class Growth:
 
     def shareable_notices(self, tree: Tree) -> list[Notice[object]]:
         """Return the notices for a report.
+
         They show no row's own cell, and skip the unused columns.
         """
         columns = tree.schema.columns

@@ -74,6 +74,7 @@ class Review:
 
     def tally_by_segment(self) -> Tally:
         """Return the unseen rows, ranked as a cut-off takes them.
+
         It can part segments of equal chance.
         """
         tally = self._tally

@@ -65,6 +65,7 @@ class Project:
 
     def with_new_horizon(self, horizon: float) -> "Project":
         """A horizon between the target's times needs the rows.
+
         The splits stay, and their curves are read again.
         """
         responses = self.grown.data.responses
@@ -140,8 +141,8 @@ class Project:
         return self.chosen_noun or hinted_noun(self.source.roles)
 
     def marked_like(self, earlier: "Project") -> "Project":
-        """Return this project, with the noun,
-        segments' names and cut-off of the one that it replaces.
+        """Return this project, with the noun, segments' names and cut-off of the one that it
+        replaces.
         """
         named = self.with_row_noun(earlier.chosen_noun)
         if self._target_identity != earlier._target_identity:

@@ -23,6 +23,7 @@ _ROWS_FOLLOWED = 2000  # These tell which branch of another tree stands for one 
 
 def resamples(model: Model, rows: Ints) -> Iterator[Ints]:
     """Yield the rows, drawn with replacement.
+
     A group is drawn whole, as its rows are not independent.
     """
     random = np.random.default_rng([model.settings.seed, 2])

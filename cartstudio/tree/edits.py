@@ -161,8 +161,8 @@ class Editor:
         return unclipped(path, rule, rows.data, rows.rows)
 
     def _price(self, size_index: int, rule: EvidenceRule) -> float:
-        """Return the evidence of the weakest split at this size,
-        or the usual price if it has none.
+        """Return the evidence of the weakest split at this size, or the usual price if it has
+        none.
         """
         tree = self.model.sequence.tree(size_index)
         if tree.size == 1:
@@ -198,8 +198,8 @@ class Editor:
         return self.tree.collapsed(np.arange(self.tree.size) == node)
 
     def _stump(self, split: Split, rows: Ints) -> Tree:
-        """Return the split with its blanks placed by the settings' rule,
-        if no branch is left empty.
+        """Return the split with its blanks placed by the settings' rule, if no branch is left
+        empty.
         """
         data = self.model.data
         schema = self.tree.schema
@@ -261,8 +261,8 @@ class Editor:
         )
 
     def _recounted(self, branch: Tree, rows: Ints) -> Tree:
-        """Return the branch with the counts, gains and blanks of these rows,
-        less its idle splits.
+        """Return the branch with the counts, gains and blanks of these rows, less its idle
+        splits.
         """
         data = self.model.data
         branch = branch.counted(data, rows)

@@ -40,8 +40,9 @@ def grow(
     predictors: Sequence[Hashable] | None = None,
     after_treatment: Sequence[Hashable] = (),
 ) -> Tree:
-    """Grow a tree that predicts `target`. Its `notices` say what was set aside or decided on the
-    way.
+    """Grow a tree that predicts `target`.
+
+    Its `notices` say what was set aside or decided on the way.
 
     Without `predictors`, it uses every column that passes the check-up, as the window does.
     The columns in `after_treatment` are neither used nor tested for telling the arms apart.

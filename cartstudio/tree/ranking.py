@@ -40,7 +40,7 @@ class Ranking:
 
 
 def is_as_grown(tree: Tree, node: int) -> bool:
-    """Return whether the node is a split that the method chose for the very rows that now
-    reach it.
+    """Return whether the node is a split that the method chose for the very rows that now reach
+    it.
     """
     return not (tree.is_leaf[node] or tree.nodes["edited"][tree.path(node)].any())

@@ -170,8 +170,8 @@ def deck_reach(project: Project) -> str:
 
 
 def _largest_of_each_answer(segments: Segments) -> list[int]:
-    """Return the places of the segments that get the most rows right,
-    with one for each answer first.
+    """Return the places of the segments that get the most rows right, with one for each answer
+    first.
     """
     order = np.argsort(-segments.weights * segments.values, kind="stable")
     order = order[segments.rows[order] > 0]

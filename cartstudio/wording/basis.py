@@ -45,8 +45,8 @@ class Where:
         return self._weighed(_("on the test file"))
 
     def closing_for(self, rows: RowWords) -> str:
-        """Word it as `closing` does, but with the project's own noun for rows that were picked at
-        random.
+        """Word it as `closing` does, but with the project's own noun for rows that were picked
+        at random.
         """
         if self.basis not in ("cross-validation", "held-out rows"):  # Not translated: keys.
             return self.closing

@@ -44,8 +44,8 @@ def branch_pieces(branch: Branch, shown: int | None = None) -> tuple[str, ...]:
 
 
 def first_and_rest(branch: Branch) -> tuple[str, str]:
-    """Return the briefest words in two parts, such as `Dream` and `+2 more`,
-    so that one can be cut.
+    """Return the briefest words in two parts, such as `Dream` and `+2 more`, so that one can be
+    cut.
     """
     if branch.values:
         rest = _marked(branch, 1, stands_alone=False, has_first=False)

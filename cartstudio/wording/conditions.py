@@ -96,6 +96,7 @@ def is_within(
     name: str | None, column: Column, low: float, high: float, style: Style = "signs"
 ) -> Clause:
     """Return the values above `low` and up to `high`: `2.5 < width ≤ 3.1`.
+
     Either may be infinite.
     """
     if math.isinf(low):

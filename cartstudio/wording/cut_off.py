@@ -73,6 +73,7 @@ def flagging_phrases(flagging: Flagging, catch: Catch, where: Where) -> tuple[st
 
 def flagging_sentences(flagging: Flagging, review: Review | None = None) -> list[str]:
     """Return the sentences that follow the headline.
+
     A review of the project adds their intervals.
     """
     catch = flagging.catch

@@ -8,6 +8,7 @@ from cartstudio.wording.finding import score_line
 
 def drawing_headline(project: Project) -> tuple[str, str]:
     """Return the headline and the line under it.
+
     Each is short, so that the plot below keeps still.
     """
     points = points_of(project)

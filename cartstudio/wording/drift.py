@@ -37,8 +37,9 @@ def check(
     settings: Settings | None = None,
     looking_for: object = None,
 ) -> "DriftReport":
-    """Return whether the tree still holds on `frame`. With `training`, also which columns have
-    shifted.
+    """Return whether the tree still holds on `frame`.
+
+    With `training`, also which columns have shifted.
 
     `settings` are those that it was grown with, for their counts, weights and groups.
     """
@@ -73,8 +74,8 @@ class DriftReport(Drift):
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """Return a line for each figure: the segments' sizes and outcomes,
-        then the shifted columns.
+        """Return a line for each figure: the segments' sizes and outcomes, then the shifted
+        columns.
         """
         lines = []
         words = words_for(self.tree)
@@ -94,6 +95,7 @@ class DriftReport(Drift):
 
     def lines(self) -> list[str]:
         """Return the figures as plain text.
+
         Of a large tree, only the segments that changed are told.
         """
         heading = _("Segments, then and now:")
@@ -153,8 +155,8 @@ class DriftReport(Drift):
         return "; ".join(moves)
 
     def _without_results(self) -> str:
-        """Return the verdict when the true answers are missing,
-        or are too few to judge the tree by.
+        """Return the verdict when the true answers are missing, or are too few to judge the tree
+        by.
         """
         has_answers = self.outcomes is not None
         if self.status == "unclear" and has_answers:

@@ -23,7 +23,7 @@ _NAMES = {
 
 
 def encoding_name(encoding: str) -> str:
-    """Return the user's name for what Python calls `encoding`,
-    or that itself if it is an unusual one.
+    """Return the user's name for what Python calls `encoding`, or that itself if it is an
+    unusual one.
     """
     return _NAMES[encoding].filled({}) if encoding in _NAMES else encoding

@@ -21,8 +21,8 @@ from cartstudio.wording.values import sought_name
 
 
 def figure_cells(review: Review) -> dict[str, list[str]]:
-    """Return the plain name, the technical term, the value and the interval,
-    by each figure's key.
+    """Return the plain name, the technical term, the value and the interval, by each figure's
+    key.
     """
     words = words_for(review.project.tree)
     names = words.figure_names(review.wanted)
@@ -56,6 +56,7 @@ def figures_basis(review: Review) -> str:
 
 def opening_chart(project: Project) -> str:
     """Return the kind of chart that bears out the verdict.
+
     A rare class's mistakes are a flat line.
     """
     kinds = words_for(project.tree).chart_kinds()
@@ -88,8 +89,8 @@ def figure_lines(review: Review) -> list[str]:
 
 
 def confusion_table(outcomes: Outcomes, classes: Sequence[str]) -> list[list[str]]:
-    """Return the headings, a line for each true class,
-    and a last line with the share of calls right.
+    """Return the headings, a line for each true class, and a last line with the share of calls
+    right.
     """
     confusion = outcomes.confusion()
     weighed = outcomes.tally.confusion()

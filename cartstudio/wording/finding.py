@@ -22,6 +22,7 @@ _ONE_LINE = 140  # This many characters fill a line of a laptop's screen.
 
 def headline(project: Project) -> str:
     """Return the finding in one sentence.
+
     Its figures are those of the boxes, and it ranks nothing.
     """
     tree = project.tree
@@ -36,6 +37,7 @@ def headline(project: Project) -> str:
 
 def score_line(project: Project) -> str:
     """Return the line under the headline.
+
     A warning comes first, as the end of a long line is cut.
     """
     caution = words_for(project.tree).segments_warning(project.segments)

@@ -51,6 +51,7 @@ def answer(name: str) -> str:
 
 def in_sentence(name: str) -> str:
     """Return a whole name within a sentence.
+
     A question or a long phrase needs quotes to read as one.
     """
     is_phrase = name.endswith("?") or len(name.split()) > _MOST_WORDS_UNQUOTED

@@ -37,8 +37,8 @@ def methods_paragraph(project: Project) -> str:
 
 
 def journal_text(project: Project) -> str:
-    """Return the text that goes with a journal's figure: any rule with its tables,
-    and the methods.
+    """Return the text that goes with a journal's figure: any rule with its tables, and the
+    methods.
     """
     rule = [screening_text(Screening.of(project))] if Screening.suits(project) else []
     return "\n\n".join([*rule, methods_paragraph(project)])
@@ -315,8 +315,9 @@ def _where(project: Project, score: Score, folds: str) -> str:
 
 
 def _results(project: Project, score: Score, where: str) -> Iterator[str]:
-    """Yield the score. It is at the cut-off,
-    if one is set and there are rows to say what it does.
+    """Yield the score.
+
+    It is at the cut-off, if one is set and there are rows to say what it does.
     """
     error, fit = words_for(project.tree).score_in_terms(score)
     flagging = project.assessment.flagging

@@ -95,8 +95,8 @@ def _grid_items(headings: Iterable[str]) -> dict[str, str]:
 
 
 def column_name(tree: Tree | Schema, name: str) -> str:
-    """Return the readable name of the tree's target,
-    or of a column of the table that it was grown on.
+    """Return the readable name of the tree's target, or of a column of the table that it was
+    grown on.
     """
     schema = tree.schema if isinstance(tree, Tree) else tree
     return _names_in(schema, in_use().code).get(name) or readable(name)

@@ -28,6 +28,7 @@ def scoring_headline(
     project: Project, leaves: Ints, is_inside: Flags | None, gains: Floats | None = None
 ) -> str:
     """Say what the tree makes of some rows.
+
     Those outside its filter are counted, but never picked.
     """
     tree = project.tree
@@ -184,6 +185,7 @@ def clauses_text(clauses: list[Clause]) -> str:
 
 def withheld_filter_note(project: Project) -> str:
     """Return a warning if the filter named single rows, which it cannot do in new ones.
+
     Else empty.
     """
     if filter_text(project.source.stated_filter) == clauses_text(clauses_of(project.source.scope)):

@@ -65,16 +65,16 @@ def percent(share: float, places: int | None = None) -> str:
 
 
 def fine_percent(share: float) -> str:
-    """Return a percentage with a decimal if it is small,
-    as a whole point is then a large change.
+    """Return a percentage with a decimal if it is small, as a whole point is then a large
+    change.
     """
     share = round(float(share), 9)
     return percent(share, 1 if 0.001 <= share < 0.0995 else None)
 
 
 def signed(size: str, value: float, zero: str) -> str:
-    """Return the written size of a change with the sign of its value,
-    unless it is written as zero.
+    """Return the written size of a change with the sign of its value, unless it is written as
+    zero.
     """
     if size == zero:
         return size
@@ -89,8 +89,8 @@ def long_date(day: date) -> str:
 
 
 def moment_text(moment: datetime, pattern: str) -> str:
-    """Return a date and time in a Unicode pattern such as `LLL y`,
-    with the language's own months.
+    """Return a date and time in a Unicode pattern such as `LLL y`, with the language's own
+    months.
     """
     from babel.dates import format_datetime
 

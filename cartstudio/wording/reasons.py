@@ -15,8 +15,8 @@ _MOST_VALUES = 3
 
 
 def short_reason(segments: Segments, at: int) -> str:
-    """Return the conditions that did most to set this segment apart from all rows,
-    strongest first.
+    """Return the conditions that did most to set this segment apart from all rows, strongest
+    first.
     """
     tree = segments.tree
     leaf = int(segments.leaves[at])

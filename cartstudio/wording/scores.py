@@ -55,8 +55,8 @@ def score_phrases(project: Project) -> list[str]:
 
 
 def leak_warning(project: Project) -> str:
-    """Return a warning to stand beside the score,
-    if a column that gives the answer away spoils it.
+    """Return a warning to stand beside the score, if a column that gives the answer away spoils
+    it.
     """
     names = [quoted(column_name(project.tree, name), 30) for name in project.source.roles.leaks]
     if not names:

@@ -29,8 +29,8 @@ class CaptionedTable(NamedTuple):
 
 
 def rule_sentence(flagging: Flagging) -> str:
-    """Return the rule by the rows that it flags or, if that is shorter,
-    by those that it does not.
+    """Return the rule by the rows that it flags or, if that is shorter, by those that it does
+    not.
     """
     tree = flagging.segments.tree
     flagged = _whole_branches(tree, flagging.is_flagged)
@@ -100,8 +100,8 @@ def _notes_on_figures(project: Project) -> list[str]:
 
 
 def screening_tables(screening: Screening) -> list[CaptionedTable]:
-    """Return the unseen rows' counts and measures, if there are any,
-    and then the training rows'.
+    """Return the unseen rows' counts and measures, if there are any, and then the training
+    rows'.
     """
     rows = sum(screening.training)
     caption = ngettext(

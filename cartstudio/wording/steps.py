@@ -33,6 +33,7 @@ Conditions = Sequence[Condition | StatedCondition]
 
 def filter_text(asked: Conditions) -> str:
     """Return a filter within a sentence, such as `only rows where age ≥ 18`.
+
     It is empty for none.
     """
     return _("only rows where {conditions}", conditions=_all_of(asked)) if asked else ""
@@ -79,8 +80,8 @@ def definition_text(step: NewColumn) -> str:
 
 
 def comparison_labels(is_date: bool) -> dict[str, str]:
-    """Return the comparisons that a filter can make,
-    as a list between a column and a value has them.
+    """Return the comparisons that a filter can make, as a list between a column and a value has
+    them.
     """
     return {
         "in": pgettext("a filter's comparison", "is"),

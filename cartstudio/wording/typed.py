@@ -31,8 +31,9 @@ class AmbiguousNumber(CartStudioError):
 
 
 def read_number(text: str) -> float:
-    """Read a number that belongs to no column. A percent sign is ignored, as the field
-    has a unit.
+    """Read a number that belongs to no column.
+
+    A percent sign is ignored, as the field has a unit.
     """
     number = parse_number(_settled_number(text.replace("%", "").strip(), _NO_COLUMN))
     if number is None:
@@ -95,8 +96,9 @@ def list_as_typed(texts: Sequence[str]) -> str:
 
 
 def read_cuts(column: Column, text: str, present: Sequence[float] = ()) -> list[float]:
-    """A cut that reads as one of those `present` is exactly that one. Other text raises
-    an error.
+    """A cut that reads as one of those `present` is exactly that one.
+
+    Other text raises an error.
     """
     shown = {_cut_as_typed(column, cut): cut for cut in present if math.isfinite(cut)}
     parts = [part.strip() for part in _parts(column, text) if part.strip()] or [text]

@@ -79,6 +79,7 @@ def class_name(target: Target, number: int, real_name: bool = False) -> str:
 
 def introduced_name(target: Target, number: int) -> str:
     """Name a class where it is first met.
+
     A 1 need not mean yes, as in "Status", so it stays a 1.
     """
     is_coded = target.classes == ("0", "1") and not asks_yes_or_no(target)
@@ -86,8 +87,9 @@ def introduced_name(target: Target, number: int) -> str:
 
 
 def class_label(target: Target, number: int) -> str:
-    """Name a class as the data does. A range of a number is worded here,
-    as the data has no words.
+    """Name a class as the data does.
+
+    A range of a number is worded here, as the data has no words.
     """
     if target.is_made and not target.cuts:
         return made_title(target.classes[number])
@@ -130,8 +132,8 @@ def class_names(target: Target) -> tuple[str, ...]:
 
 
 def before_figure(name: str) -> str:
-    """Return a class that a figure will follow,
-    such that `7` and `29%` do not read as one number.
+    """Return a class that a figure will follow, such that `7` and `29%` do not read as one
+    number.
     """
     return f"{name}:" if name.rstrip("+")[-1:].isdigit() else name
 
@@ -152,8 +154,8 @@ def weighed_share(share: str, weighing: Weighing) -> str:
 
 
 def mean_text(means: MeanValue, value: float) -> str:
-    """Return a value of the target or a distance between two, rounded for reading,
-    with its unit.
+    """Return a value of the target or a distance between two, rounded for reading, with its
+    unit.
     """
     return amount_text(means.amount(value))
 

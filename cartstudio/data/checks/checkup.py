@@ -70,6 +70,7 @@ def decide_roles(
     source: Table | pd.DataFrame, target: str | None = None, choices: Choices | None = None
 ) -> Roles:
     """Return the role of every column but the target.
+
     Leaks are found only once there is a target.
     """
     choices = choices or Choices()

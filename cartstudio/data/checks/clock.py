@@ -86,8 +86,8 @@ def _regular_steps(column: pd.Series, fewest: int) -> Indices | None:
 
 
 def _wanders(outcomes: Floats, steps: Indices) -> bool:
-    """Return whether each outcome starts from the last and moves at random, as a stock or a price
-    does.
+    """Return whether each outcome starts from the last and moves at random, as a stock or a
+    price does.
 
     A curve moves steadily, noise around a curve takes each move back, and a sorted
     column only goes one way.

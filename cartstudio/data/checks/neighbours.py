@@ -126,6 +126,7 @@ class Space:
 
 def sample_by_values(columns: Sequence[ByRow], rows: Indices) -> Indices:
     """Return some of the rows, with all their copies.
+
     They are the same in any order of the table.
     """
     # Two columns usually tell the rows apart, which is much quicker than using them all.
@@ -142,6 +143,7 @@ def neighbourhoods(
     columns: Sequence[ByRow], rows: Indices, sample: Indices, classes: Indices
 ) -> Iterator[Indices]:
     """Yield the rows around a sampled row of each of the rarest classes.
+
     Near copies stay together.
     """
     _, first, counts = np.unique(classes[sample], return_index=True, return_counts=True)

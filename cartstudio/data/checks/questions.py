@@ -106,8 +106,8 @@ def _is_control(value: object) -> bool:
 
 
 def marks_no_event(name: str) -> bool:
-    """Return whether the heading says that its yes is a row without the event, as
-    `censored` does.
+    """Return whether the heading says that its yes is a row without the event, as `censored`
+    does.
     """
     return _matches_hint(name, "censored")
 

@@ -99,8 +99,8 @@ class ColumnRole:
 
     @property
     def precedes_treatment(self) -> bool:
-        """Return whether it is taken as known before any treatment,
-        so that it cannot tell the arm.
+        """Return whether it is taken as known before any treatment, so that it cannot tell the
+        arm.
         """
         is_known = self.role == "time" or self.reason in ("checkup.clock", "checkup.rare_values")
         return self.describes_rows or (is_known and self.role in ("time", "aside"))

@@ -55,8 +55,8 @@ def disagreement(values: NDArray[Any]) -> float:
 
 
 def seen_in(training: Sequence[ByRow], test: Sequence[ByRow], training_has_copies: bool) -> Mask:
-    """Return the test rows that are also training rows; none,
-    if chance explains those that match.
+    """Return the test rows that are also training rows; none, if chance explains those that
+    match.
     """
     own, keys = in_parallel(row_keys, (training, test))
     # This is quicker than hashing.

@@ -29,6 +29,7 @@ _LEEWAY = 4  # A sample is held to limits this much looser, so that it misses no
 
 def leaks_among(frame: pd.DataFrame, target: str, names: Sequence[str]) -> dict[str, str]:
     """Return the reason for each of these columns that leaks.
+
     A sample picks them, and all rows decide.
     """
     if not names or not len(frame):
@@ -190,6 +191,7 @@ def _blanks_tell(values: Floats, classes: Indices, leeway: float = 1) -> Mask:
 
 def _one_to_one(values: Floats, classes: Indices) -> bool:
     """Return whether each class has a value of its own.
+
     Blanks do not count, if most rows have none.
     """
     is_filled = ~np.isnan(values)
@@ -206,8 +208,8 @@ def _one_to_one(values: Floats, classes: Indices) -> bool:
 
 
 def _unexplained(values: Floats, outcomes: Floats) -> float:
-    """Work out how far nine rows in ten lie from the best multiple of the outcome,
-    beside its spread.
+    """Work out how far nine rows in ten lie from the best multiple of the outcome, beside its
+    spread.
     """
     is_known = np.isfinite(values) & np.isfinite(outcomes) & (outcomes != 0)
     if np.count_nonzero(is_known) < _TELLING_ROWS:
@@ -231,8 +233,8 @@ def _number_leak(values: Floats, outcomes: Floats) -> str | None:
 
 
 def _errors(values: Floats, classes: Indices, ordered: bool) -> int:
-    """Return the errors of the best rule on this column alone,
-    kept simple so that it cannot overfit.
+    """Return the errors of the best rule on this column alone, kept simple so that it cannot
+    overfit.
     """
     found, groups = np.unique(values, return_inverse=True)  # Blanks are one group, the last.
     width = int(classes.max()) + 1

@@ -41,6 +41,7 @@ _COMPARISONS = {
 
 def computed(derivation: Derivation, columns: Sequence[pd.Series]) -> pd.Series:
     """Return the values that a step makes of its columns.
+
     A filter's are true for the rows it keeps.
     """
     step = derivation.step

@@ -143,8 +143,8 @@ class _Plan:
             raise CartStudioError(message("preparing.name_taken", column=name))
 
     def _input(self, name: str, scale: Scale | None = None, values: Sequence[str] = ()) -> Input:
-        """Return the column as a step's input,
-        with only the values needed to recognise `values`.
+        """Return the column as a step's input, with only the values needed to recognise
+        `values`.
         """
         reading = self.readings[name]
         column = self._columns[name]

@@ -25,8 +25,8 @@ def raw_inputs(derivation: Derivation) -> Iterator[Input]:
 def raw_readings(
     readings: Mapping[str, Reading], scope: Derivation | None = None
 ) -> dict[str, Reading]:
-    """Return the columns that a file must have for these to be made,
-    and for the filter to be applied.
+    """Return the columns that a file must have for these to be made, and for the filter to be
+    applied.
     """
     raw = {name: reading for name, reading in readings.items() if not reading.derivation}
     for derivation in filter(None, [*(each.derivation for each in readings.values()), scope]):
@@ -43,8 +43,8 @@ def raw_readings(
 
 
 def sharing_a_source(readings: Mapping[str, Reading], name: str) -> list[str]:
-    """Return the other columns that this one is made from,
-    or that are made from it or its sources.
+    """Return the other columns that this one is made from, or that are made from it or its
+    sources.
     """
     if not any(reading.derivation for reading in readings.values()):
         return []
@@ -54,6 +54,7 @@ def sharing_a_source(readings: Mapping[str, Reading], name: str) -> list[str]:
 
 def replayed(raw: Table, readings: Mapping[str, Reading], scope: Derivation | None) -> Table:
     """Return a table of the columns that can be made.
+
     It has every row; `Table.inside` filters them.
     """
     if scope is None and not any(reading.derivation for reading in readings.values()):

@@ -170,8 +170,8 @@ class ExtraRows:
         return len(others) > 4 and bool(values[0] > np.nan_to_num(values[1:]).max())
 
     def _adds_up(self, row: Row, place: int) -> bool:
-        """Return whether its last number (or two,
-        with no text to go by) is the sum of those above.
+        """Return whether its last number (or two, with no text to go by) is the sum of those
+        above.
         """
         columns = [at for at in self._profile.quantities if row[at]]
         return all(

@@ -17,8 +17,8 @@ from cartstudio.notices import Notice
 def find_header(
     rows: Sequence[Row], numbers: Sequence[int], expected: Collection[str]
 ) -> tuple[int, bool]:
-    """Find where the table starts among the top filled rows,
-    and whether it starts with headings.
+    """Find where the table starts among the top filled rows, and whether it starts with
+    headings.
     """
     keys = set(map(heading_key, expected))
     if keys:

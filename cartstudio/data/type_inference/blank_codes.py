@@ -24,6 +24,7 @@ class BlankCodes:
 
 def find_blank_codes(values: Floats, elsewhere: Collection[float], is_price: bool) -> BlankCodes:
     """Return the codes at either end of the values.
+
     `elsewhere` are those of the file's other columns.
     """
     low = float(np.fmin.reduce(values, initial=np.inf))
@@ -96,8 +97,9 @@ def _least_gap(codes: list[float], rest: Floats) -> float:
 
 
 def _are_only_negatives(codes: list[float], rest: Floats) -> bool:
-    """Return whether many values stop at zero, and only the codes lie below. -1, 0,
-    1 is a scale.
+    """Return whether many values stop at zero, and only the codes lie below.
+
+    -1, 0, 1 is a scale.
     """
     return bool(codes[-1] < 0 <= rest[0] and len(rest) > _MANY_VALUES)
 

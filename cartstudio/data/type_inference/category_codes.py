@@ -73,8 +73,8 @@ class CodeFinder:
 
     @cached_property
     def _witnesses(self) -> tuple[Floats, Indices]:
-        """Return the columns as ranks or indicators, by (row, witness),
-        and the column behind each.
+        """Return the columns as ranks or indicators, by (row, witness), and the column behind
+        each.
         """
         found = []
         owners = []
@@ -90,8 +90,8 @@ class CodeFinder:
         return np.array(found, dtype=np.float64).T.copy(), np.array(owners)
 
     def _is_spelled_out(self, column: TypedColumn) -> bool:
-        """Return whether a category has a name for each code,
-        so that a tree has no use for the codes.
+        """Return whether a category has a name for each code, so that a tree has no use for the
+        codes.
         """
         own = pd.factorize(column.values[self._rows], use_na_sentinel=False)[0]
         return any(
@@ -122,8 +122,8 @@ class CodeFinder:
 
 
 def _are_spread_like_codes(codes: Floats, sizes: Indices) -> bool:
-    """Return whether there are many, that repeat well, are no years,
-    and do not thin out at an end.
+    """Return whether there are many, that repeat well, are no years, and do not thin out at an
+    end.
     """
     if len(codes) < _FEWEST_CODES or np.median(sizes) < _ROWS_A_CODE:
         return False

@@ -19,8 +19,8 @@ _MOST_ROWS = 5000
 
 
 def case_matters(column: TypedColumn, others: Iterable[TypedColumn]) -> bool:
-    """Return whether the spellings of a word are all common,
-    and another column tells them apart.
+    """Return whether the spellings of a word are all common, and another column tells them
+    apart.
     """
     if not column.reading.spellings or column.original is None:
         return False

@@ -171,8 +171,8 @@ def label_codes(reading: Reading) -> dict[str, str]:
 
 
 def _odd_units(column: RawColumn, numbers: Numbers, units: list[str]) -> list[str]:
-    """Return the measures that the column's bare numbers are not known to be in:
-    9 months among years.
+    """Return the measures that the column's bare numbers are not known to be in: 9 months among
+    years.
     """
     trained = column.trained
     if (
@@ -300,8 +300,8 @@ def type_dates(column: RawColumn, from_numbers: bool = False) -> TypedColumn | N
 
 
 def _promising(column: RawColumn, dates: bool) -> bool:
-    """Return whether enough of a sample can be read for a scan of every text to be worth
-    its time.
+    """Return whether enough of a sample can be read for a scan of every text to be worth its
+    time.
     """
     some = sample(column.distinct.raw, 200)
     date_shape = r"[\d０-９].*[^\d.].*[\d０-９]|\d\.\d+\.\d|[a-z] \d{4}|" + MONTH_SHAPE
@@ -356,8 +356,8 @@ def _are_codes(column: RawColumn, read: Mask, strays: Mask) -> bool:
 
 
 def _few_enough(column: RawColumn, read: Mask, strays: Mask) -> bool:
-    """Return whether the texts that cannot be read are slips,
-    rather than values in their own right.
+    """Return whether the texts that cannot be read are slips, rather than values in their own
+    right.
     """
     distinct = column.distinct
     if not read.any() or not strays.any():
@@ -400,8 +400,8 @@ def _units(column: RawColumn, numbers: Numbers) -> list[str]:
 
 
 def _kept_units(column: RawColumn, units: list[str]) -> list[str]:
-    """Return the units to keep: the most used one under any of its names,
-    or all that training mixed.
+    """Return the units to keep: the most used one under any of its names, or all that training
+    mixed.
     """
     trained = column.trained.units if column.trained else ()
     kept = trained if units[0] in trained else ()

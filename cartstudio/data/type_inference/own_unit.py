@@ -23,8 +23,8 @@ _LEAST_NUMBERS = 3  # 2WD and 4WD are kinds.
 
 
 def own_units(column: RawColumn) -> list[str]:
-    """Return the units to read besides the common ones: training's,
-    and the one used here throughout.
+    """Return the units to read besides the common ones: training's, and the one used here
+    throughout.
     """
     if column.trained is None:
         return _used_throughout(column)

@@ -19,8 +19,8 @@ _MOST_ANSWERS = 2000  # At most so many different answers are looked at.
 
 
 def lists_codes(column: RawColumn) -> bool:
-    """Return whether its cells are the codes of ticked options,
-    where 4,5 would pass for a number.
+    """Return whether its cells are the codes of ticked options, where 4,5 would pass for a
+    number.
     """
     if column.kind or not is_text(column.cells):
         return False

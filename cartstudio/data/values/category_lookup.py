@@ -26,8 +26,8 @@ _DIGITS = 9  # A time cell is a fraction of a day, which does not come back exac
 
 
 def category_key(text: str) -> str:
-    """Return a key that is equal for spellings that differ only in case,
-    spaces or a final full stop.
+    """Return a key that is equal for spellings that differ only in case, spaces or a final full
+    stop.
     """
     key = spelling_key(text)
     return key[:-1] if key.endswith(".") and _may_take_a_stop(key[:-1]) else key

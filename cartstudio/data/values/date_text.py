@@ -39,8 +39,8 @@ PLAIN_NUMBER = "#"  # Among a column's signs, this says that some dates were ser
 
 
 def _months() -> dict[str, int]:
-    """Return the month of each name, and of its first three or four letters if no other
-    starts so.
+    """Return the month of each name, and of its first three or four letters if no other starts
+    so.
     """
     found = defaultdict(set)
     for names in hints.entries("dates.months"):
@@ -106,6 +106,7 @@ def with_whole_months(text: Cells, short_months: bool) -> Cells:
 
 def has_short_months(text: Cells) -> bool:
     """Return whether Mar-18 and its like are months.
+
     Many numbers up to 31 are days, SET-12 a code.
     """
     if not matches(shapes(text), SHORT_MONTH).any():
@@ -162,6 +163,7 @@ def date_signs(text: Cells) -> tuple[str, ...]:
 
 def with_year_first(text: str, order: DateOrder) -> str:
     """Return a typed date such as 3/4/24 14:05 as 2024-04-03 14:05.
+
     Any other text stays as it is.
     """
     found = _YEAR_LAST.match(text.strip())

@@ -33,6 +33,7 @@ def _joined(word: str, firsts: Collection[str], seconds: Collection[str]) -> lis
 @lru_cache(maxsize=MOST_COLUMNS)
 def _words(name: str) -> tuple[str, ...]:
     """Return the heading's words without its numbers.
+
     `customerid` and `fnlwgt` are two words each.
     """
     things = _LISTS["subject"] | _LISTS["subject_with_id"] | _LISTS["shared"] | _LISTS["row"]
@@ -55,6 +56,7 @@ def hints_at_identifier(name: str) -> Strength:
 
 def hints_at_subject(name: str) -> Strength:
     """Return whether it names whom a row is about.
+
     A bare "subject" may be Maths, so that is unsure.
     """
     match _words(name):
@@ -119,6 +121,7 @@ def hints_at_weight(name: str) -> Strength:
 
 def added_by_classifying(names: Iterable[str]) -> set[str]:
     """Return the columns that classifying adds.
+
     One such heading alone may well be the user's own.
     """
     found = {

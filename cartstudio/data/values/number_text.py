@@ -140,8 +140,8 @@ def _scan_formatted(text: Cells, any_unit: bool) -> tuple[Floats, Floats, Cells]
 
 
 def number_signs(text: Cells, known: Sequence[str]) -> tuple[str, ...]:
-    """Give what stands beside the digits of these numbers,
-    but for the `known` and a leading sign.
+    """Give what stands beside the digits of these numbers, but for the `known` and a leading
+    sign.
     """
     beside = pc.replace_substring_regex(shapes(text), r"^[-+]|[eE][-+]?\d+|\d+", "")
     rest = "".join(beside.unique().to_pylist())
@@ -151,8 +151,8 @@ def number_signs(text: Cells, known: Sequence[str]) -> tuple[str, ...]:
 
 
 def plain_numbers(text: Cells) -> tuple[Cells, DecimalMark | None] | None:
-    """This is the quick way, for a column of nothing but bare numbers that leave no room
-    for doubt.
+    """This is the quick way, for a column of nothing but bare numbers that leave no room for
+    doubt.
     """
     some = sample(text, 200).to_pylist()
     if not some or not all(map(_is_bare, some)):
@@ -195,8 +195,8 @@ def cast_bare(text: Cells, mark: DecimalMark | None) -> Cells | None:
 
 
 def worth_keeping(text: Cells, numbers: Cells) -> bool:
-    """Return whether the text is needed to retype these numbers as categories,
-    as 1.50 would be lost.
+    """Return whether the text is needed to retype these numbers as categories, as 1.50 would be
+    lost.
     """
     some = sample(text, 2000)
     if len(text) > 2000 and 2 * len(some.unique()) > len(some):

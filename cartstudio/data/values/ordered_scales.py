@@ -49,8 +49,9 @@ def is_off_scale(text: str) -> bool:
 
 
 def non_answers(labels: Sequence[str]) -> list[str]:
-    """Pick the non-answers from labels in the order of their codes. "Hard to say" between two
-    answers is a step of the scale.
+    """Pick the non-answers from labels in the order of their codes.
+
+    "Hard to say" between two answers is a step of the scale.
     """
     answers = [at for at, label in enumerate(labels) if not is_non_answer(label)]
     inner = labels[answers[0] : answers[-1]] if answers else ()
@@ -69,8 +70,8 @@ def _is_neutral(key: str) -> bool:
 
 
 def scale_order(values: Sequence[str]) -> tuple[str, ...]:
-    """Return the values from low to high, with "don't know" last,
-    or none if they are no known scale.
+    """Return the values from low to high, with "don't know" last, or none if they are no known
+    scale.
     """
     steps = [value for value in values if not is_off_scale(value)]
     if len(steps) < _LEAST_STEPS:
@@ -180,6 +181,7 @@ def _ranges(texts: list[str]) -> list[float]:
 
 def _numbered(keys: list[str]) -> list[float]:
     """Return the ranks in 1 Poor, 2, 3, 4 Good.
+
     If every number has words, the words must be a scale.
     """
     found = [re.fullmatch(r"(\d\d?)(?:[ =:)(]+([^\d)]+)\)?)?", key) for key in keys]

@@ -18,8 +18,8 @@ _USUAL_FACTORS = (1e-6, 1e-3, 1e-2, 1e2, 1e3, 1e6)
 
 
 def magnitudes_of(values: Floats, *, from_sample: bool = False) -> Magnitudes | None:
-    """Return the sizes to one digit, which reveals no row's value,
-    or None if all are blank or zero.
+    """Return the sizes to one digit, which reveals no row's value, or None if all are blank or
+    zero.
     """
     some = _sizes(values)
     if not len(some):
@@ -56,6 +56,7 @@ def rescaled(
     name: str, values: Floats, own: Reading, trained: Reading
 ) -> tuple[Floats, Notice[ImportOptions] | None]:
     """Return the values on training's scale, and a notice if they moved.
+
     `own` is their own reading.
     """
     unit = own.units[0] if own.units else ""

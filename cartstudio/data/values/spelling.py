@@ -5,8 +5,8 @@ import unicodedata
 
 
 def spelling_key(text: str) -> str:
-    """Return a key that is equal for texts that differ only in case,
-    spaces or Unicode composition.
+    """Return a key that is equal for texts that differ only in case, spaces or Unicode
+    composition.
     """
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 

@@ -68,8 +68,8 @@ def _inseparable(lists: Iterable[list[str]]) -> set[tuple[str, str]]:
 
 
 def are_code_lists(answers: Collection[str]) -> bool:
-    """Return whether different answers such as 3 and 4,5 list options,
-    and are no decimal numbers.
+    """Return whether different answers such as 3 and 4,5 list options, and are no decimal
+    numbers.
     """
     lists = [list(map(int, each.split(","))) for each in answers if re.match(CODE_LIST, each)]
     alone = {int(each) for each in answers if re.fullmatch("-?[0-9]{1,3}", each)}

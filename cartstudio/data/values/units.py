@@ -51,8 +51,8 @@ def written_parts(unit: str) -> list[str]:
 
 
 def is_unit(word: str, texts: Cells) -> bool:
-    """Return whether the texts that have this word are amounts, unlike 3A, 4th,
-    9 pm and 5 Main St.
+    """Return whether the texts that have this word are amounts, unlike 3A, 4th, 9 pm and 5 Main
+    St.
     """
     if is_common(word):
         return True

@@ -54,8 +54,8 @@ class Look(ABC):
 
     @property
     def names_in_bars(self) -> bool:
-        """Return whether the boxes' bars need a key to the classes,
-        even where there are no dots.
+        """Return whether the boxes' bars need a key to the classes, even where there are no
+        dots.
         """
         return self.focus is None or self.needs_key
 
@@ -126,18 +126,19 @@ class Look(ABC):
 
     @abstractmethod
     def cell_wordings(self, value: NodeValue, cell: int) -> list[tuple[str, str]]:
-        """Return the ways to label a cell, each as bold and then plain words,
-        with the fullest first.
+        """Return the ways to label a cell, each as bold and then plain words, with the fullest
+        first.
         """
 
     def mix(self, tree: Tree, node: int) -> list[tuple[float, str]]:
-        """Return the share and colour of each part of a segment's bar,
-        if that shows its whole mix.
+        """Return the share and colour of each part of a segment's bar, if that shows its whole
+        mix.
         """
         return []
 
     def levels(self, value: NodeValue) -> Floats:
         """Return the height of each node's line, where the target goes up the side.
+
         NaN has none.
         """
         return np.full(len(value.rows), np.nan)

@@ -77,8 +77,8 @@ class Axis:
         return cls(column, low, high, band, bulk, is_whole)
 
     def rounded(self) -> "Axis":
-        """Return the axis with round ends, which do not give away the least and the
-        greatest value.
+        """Return the axis with round ends, which do not give away the least and the greatest
+        value.
         """
         if self.column.has_categories or self.is_yes_no:
             return self
@@ -255,8 +255,9 @@ def number_ticks(low: float, high: float, least_gap: float) -> list[tuple[float,
 
 
 def _told_apart(names: list[str], room: float) -> list[str]:
-    """Return the names, cut to fit. Those that would then read the same give their initials
-    instead.
+    """Return the names, cut to fit.
+
+    Those that would then read the same give their initials instead.
     """
     cut = [elide(name, room, TICK) for name in names]
     uses = Counter(cut)

@@ -106,8 +106,8 @@ def is_under_record(words: list[Shape], frame: Frame, record: Point) -> bool:
 def cell_label(
     wordings: list[Wording], edges: Floats, fill: str, look: Look, clearings: Clearings
 ) -> list[Shape]:
-    """Return the fullest wording that touches no dot, or else the one that touches fewest,
-    if few.
+    """Return the fullest wording that touches no dot, or else the one that touches fewest, if
+    few.
     """
     fewest = math.inf
     for wording, is_upright in _trials(wordings, edges, look):
@@ -136,8 +136,8 @@ def cell_label(
 
 
 def _trials(wordings: list[Wording], edges: Floats, look: Look) -> list[tuple[Wording, bool]]:
-    """Return each wording, and whether it stands upright,
-    as the shortest must in a narrow region.
+    """Return each wording, and whether it stands upright, as the shortest must in a narrow
+    region.
     """
     left, right, top, bottom = edges.tolist()
     shortest = wordings[-1][0]

@@ -148,6 +148,7 @@ class PlotDiagram:
 
     def dot_at(self, x: float, y: float, frame: Frame) -> int | None:
         """Return the point whose dot covers a place.
+
         Dots too small to aim at would only catch strays.
         """
         scatter = self.scatter
@@ -164,6 +165,7 @@ class PlotDiagram:
 
     def typical_of(self, box: int | None) -> TypicalRecord:
         """Give what fills in the other columns for a click in a cell.
+
         An empty one takes all rows.
         """
         assert self.data is not None

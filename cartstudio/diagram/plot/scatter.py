@@ -110,8 +110,8 @@ class Scatter:
         return len(self.rows) - self.left_out - int(self.within(opening).sum())
 
     def is_sparse_in(self, frame: Frame) -> bool:
-        """Return whether the points in sight are few enough for dots,
-        which a sample can rule out.
+        """Return whether the points in sight are few enough for dots, which a sample can rule
+        out.
         """
         some = self.within(frame, 2 * MOST_DOTS)
         share = some.sum() / max(len(some), 1)
@@ -124,6 +124,7 @@ class Scatter:
 
     def in_sight(self, frame: Frame) -> tuple[Ints, NDArray[Any], Floats, Floats]:
         """Return the points, their outcomes and their pixels.
+
         These are kept while the tree changes.
         """
         if (known := self._last_seen.get(frame)) is None:

@@ -62,8 +62,8 @@ class Style:
 
     @property
     def stride(self) -> float:
-        """Work out how far a box starts from its parent's end or, if tucked,
-        from its parent's start.
+        """Work out how far a box starts from its parent's end or, if tucked, from its parent's
+        start.
         """
         return (20.0 if self.is_tucked else 15.0) + self.reach
 

@@ -146,6 +146,7 @@ class Wording:
 
     def figure(self, node: int) -> Line:
         """Return a leaf's `87% Yes of 238`, `Gentoo 97% of 123` or mean.
+
         A split has less, or nothing.
         """
         if node not in self._figures:

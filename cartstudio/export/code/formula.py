@@ -177,6 +177,7 @@ class Formulas:
 
     def _quantity(self, column: Column, is_needed: bool = True) -> str:
         """Return the cell of its number, day or second.
+
         If needed and unreadable, there is no answer.
         """
         if known := self._quantities.get((column.name, column.kind)):
@@ -197,8 +198,8 @@ class Formulas:
         return cells["value"]
 
     def _category(self, column: Column) -> tuple[str, str, str]:
-        """Return the cells of its place from 1, or less, of whether it was never seen,
-        and of its text.
+        """Return the cells of its place from 1, or less, of whether it was never seen, and of
+        its text.
         """
         cell = self._input_cell(column)
         spellings = Spellings.of(column)

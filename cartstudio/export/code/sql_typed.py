@@ -244,8 +244,8 @@ class TypedValues(CleanValues):
         return _Texts(self._code(source, value, plain_codes(places)), 2, places)
 
     def _code(self, source: str, text: str, codes: list[str]) -> str:
-        """Return a number as its shortest text,
-        since a numeric type may print the code 7 as 7.00.
+        """Return a number as its shortest text, since a numeric type may print the code 7 as
+        7.00.
         """
         prefix = self._new_prefix()
         text = self._add(f"{prefix}text", text)

@@ -212,8 +212,9 @@ class CleanValues(ABC):
 
     @abstractmethod
     def _quantity(self, column: Column, is_needed: bool) -> str:
-        """Return the name of its value. With `is_needed`, an unreadable one stops the
-        prediction.
+        """Return the name of its value.
+
+        With `is_needed`, an unreadable one stops the prediction.
         """
 
     def _named(self, column: Column, place: str) -> str:
@@ -268,6 +269,7 @@ class CleanValues(ABC):
 
     def _written(self, step: exp.Expr, prefix: str) -> str:
         """Return a step in this dialect.
+
         Inner parts go first, as they become the text of outer ones.
         """
         whole = exp.Paren(this=step.copy())

@@ -243,6 +243,7 @@ def _condition_lines(card: Card, width: float, size: int, theme: Theme) -> list[
 
 def _stacked(lines: list[Label], depth: float, size: int, theme: Theme) -> list[Shape]:
     """Return the lines in the middle of a card.
+
     The last says so if there is no room for them all.
     """
     if len(lines) > (most := _lines_in(depth, size)):

@@ -58,8 +58,8 @@ class PageFormat:
         return replace(self, title=title, content=(left, top + more + 8, width, height - more - 8))
 
     def fitted_title_size(self, title: str, least: int, share: float = 1.0) -> int:
-        """Return the largest type in which a title fits its frame,
-        using this share of the width.
+        """Return the largest type in which a title fits its frame, using this share of the
+        width.
         """
         width, height = self.title[2:]
         for size in range(self.title_size, least, -1):

@@ -51,8 +51,9 @@ def pdf_bytes(pages: Sequence[Page], size: Picture, title: str, progress: Progre
 
 
 def print_order(printer: "QPrinter", count: int) -> list[int]:
-    """Return the page numbers to send. Qt leaves the range,
-    the order and at times the copies to us.
+    """Return the page numbers to send.
+
+    Qt leaves the range, the order and at times the copies to us.
     """
     numbers = list(range(1, count + 1))
     ranges = printer.pageRanges()

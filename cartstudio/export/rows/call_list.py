@@ -190,8 +190,8 @@ class CallList:
 
 
 def _is_overfitted(project: Project) -> bool:
-    """Return whether unseen rows belie the flagged segments' chances,
-    so that a total would flatter.
+    """Return whether unseen rows belie the flagged segments' chances, so that a total would
+    flatter.
     """
     flagging = project.assessment.flagging
     if flagging is None or (unseen := flagging.catch) is None:
@@ -207,6 +207,7 @@ def _is_inside(classified: Classified) -> Flags:
 
 def usual_top(project: Project) -> str:
     """Give what a call list keeps at first.
+
     A share or a number that splits a segment is kept to.
     """
     if (flagging := project.assessment.flagging) is None:

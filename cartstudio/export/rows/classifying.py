@@ -61,8 +61,8 @@ class Classified:
         return self.frame.iloc[:, : self.own_columns]
 
     def added(self, heading: str) -> "pd.Series[Any]":
-        """Give an added column, which has a number after its heading if the file had that
-        one too.
+        """Give an added column, which has a number after its heading if the file had that one
+        too.
         """
         return self.frame[free_names([heading], self.frame.columns[: self.own_columns])[0]]
 

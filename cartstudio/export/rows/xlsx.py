@@ -115,8 +115,8 @@ class _Styles:
 def _template(
     frame: pd.DataFrame, summary: Sequence[Sequence[str | int]]
 ) -> tuple[zipfile.ZipFile, _Styles]:
-    """Return the workbook with its heading row,
-    and a second row that only shows each style's number.
+    """Return the workbook with its heading row, and a second row that only shows each style's
+    number.
     """
     packed = io.BytesIO()
     with xlsxwriter.Workbook(packed, {"in_memory": True}) as book:

@@ -47,8 +47,9 @@ def shipped(name: str) -> str:
 
 # Not translated: this is HTML.
 def document(title: str, body: Sequence[str], style: str, scripts: Sequence[str] = ()) -> str:
-    """Return a whole page. Its policy lets the browser run these scripts alone,
-    and fetch nothing.
+    """Return a whole page.
+
+    Its policy lets the browser run these scripts alone, and fetch nothing.
     """
     hashes = (base64.b64encode(hashlib.sha256(each.encode()).digest()) for each in scripts)
     allowed = " ".join(f"'sha256-{each.decode()}'" for each in hashes) or "'none'"

@@ -14,8 +14,8 @@ from cartstudio.tree.core.columns import Column
 
 
 def without_rows(project: Project) -> Project:
-    """Return the tree, and of the columns' values only the categories that its tests can
-    ask about.
+    """Return the tree, and of the columns' values only the categories that its tests can ask
+    about.
     """
     tree = project.tree
     schema = tree.schema

@@ -49,8 +49,8 @@ def as_it_was_checked(model: Model) -> Model:
 
 
 def _recommended(model: Model, check: Validation, brier: Floats, squared_gains: Floats) -> int:
-    """Return the size with the least `Brier score + risk / 2 + price × leaves`,
-    or else the root.
+    """Return the size with the least `Brier score + risk / 2 + price × leaves`, or else the
+    root.
     """
     gain = brier[0].min() - brier.min(axis=1)
     variance = squared_gains - (brier[0, 0] - brier[:, 0]) ** 2 / check.root.rows[0]

@@ -16,8 +16,9 @@ def index_ranges(starts: NDArray[Any], lengths: NDArray[Any]) -> Ints:
 
 
 def stacked(arrays: Sequence[Records]) -> Records:
-    """Return a writable copy, end to end. numpy copies records field by field,
-    and bytes much faster.
+    """Return a writable copy, end to end.
+
+    numpy copies records field by field, and bytes much faster.
     """
     return np.concatenate([array.view(np.uint8) for array in arrays]).view(arrays[0].dtype)
 

@@ -45,8 +45,8 @@ class ClassValue(NodeValue):
 
     @cached_property
     def evidence(self) -> NDArray[Any]:
-        """Return the totals that a node predicts from: its own or, if it has no rows,
-        its parent's.
+        """Return the totals that a node predicts from: its own or, if it has no rows, its
+        parent's.
         """
         if self.rows.all():
             return self.totals
@@ -152,8 +152,8 @@ class ClassValue(NodeValue):
         return {}
 
     def probabilities(self, nodes: int | Ints) -> Floats:
-        """Give each class's chance for a new row: its share,
-        drawn towards those of the nodes above.
+        """Give each class's chance for a new row: its share, drawn towards those of the nodes
+        above.
         """
         return self._probabilities[nodes] if self.shrinkage else self.shares(nodes)
 
@@ -218,8 +218,8 @@ class ClassValue(NodeValue):
 
     @property
     def first_looked_for(self) -> int | None:
-        """Return the usual class, if it is a yes,
-        or is rare among the rows or by the user's shares.
+        """Return the usual class, if it is a yes, or is rare among the rows or by the user's
+        shares.
         """
         if (wanted := self.usually_wanted) is None:
             return None

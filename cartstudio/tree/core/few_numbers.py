@@ -18,8 +18,8 @@ def rows_by_value(series: "pd.Series[Any]") -> "pd.Series[int]":
 
 
 def fall_away(rows: "pd.Series[int]") -> bool:
-    """Return whether the values are whole, and grow ever rarer after an early peak,
-    as counts do.
+    """Return whether the values are whole, and grow ever rarer after an early peak, as counts
+    do.
     """
     values = rows.index.to_numpy(np.float64)
     uses = rows.to_numpy()

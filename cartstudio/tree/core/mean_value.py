@@ -166,6 +166,7 @@ def can_be_moments(moments: Floats, rows: Ints) -> bool:
 
 def _places(values: Floats, spread: float) -> Ints:
     """Return the decimal places worth reading.
+
     A small value beside a wide spread keeps two digits.
     """
     places = _DIGITS_OF_SPREAD - 1 - math.floor(math.log10(spread))

@@ -51,6 +51,7 @@ class NodeValue(ABC):
     @property
     def first_looked_for(self) -> int | None:
         """Return the class that a new tree's boxes give the share of.
+
         With None, each names its own.
         """
         return None
@@ -81,6 +82,7 @@ class NodeValue(ABC):
 
     def yields(self, nodes: Ints, wanted: int | None) -> Floats:
         """Give the results to expect from acting on one row.
+
         A cut-off counts its money on these.
         """
         return self.measure(nodes, wanted)
@@ -109,8 +111,8 @@ class NodeValue(ABC):
         return self.prediction
 
     def disagreeing(self, one: NDArray[Any], other: NDArray[Any]) -> Ints:
-        """Return the places at which two arrays of predictions differ,
-        in the order to show them.
+        """Return the places at which two arrays of predictions differ, in the order to show
+        them.
         """
         return np.flatnonzero(one != other)
 
@@ -124,8 +126,8 @@ class NodeValue(ABC):
     @property
     @abstractmethod
     def deviance(self) -> Floats:
-        """Return the loss of the node's chances or mean,
-        which falls even where its answer stays.
+        """Return the loss of the node's chances or mean, which falls even where its answer
+        stays.
         """
 
     @abstractmethod

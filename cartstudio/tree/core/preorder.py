@@ -79,8 +79,8 @@ class Preorder:
         return (others >= node) & (others < int(self.end[node]))
 
     def counterpart(self, other: "Preorder", node: int) -> int:
-        """Return the node here that the same branches lead to as lead to `node` in `other`,
-        or nearest.
+        """Return the node here that the same branches lead to as lead to `node` in `other`, or
+        nearest.
         """
         at = 0
         for step in other.path(node)[1:]:

@@ -77,6 +77,7 @@ def _shortcuts(
     every_node: Records, tests: Records, listed: Records, end: Ints, has_few: Flags
 ) -> Records:
     """Return a quick test for each simple split.
+
     `has_few` marks columns whose codes fit in a word.
     """
     splits = np.flatnonzero(every_node["branch_count"])

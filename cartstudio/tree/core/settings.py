@@ -125,8 +125,8 @@ class Settings:
         return self.naming(changes)
 
     def naming(self, columns: Mapping[str, str | None]) -> "Settings":
-        """Name other columns in these settings,
-        and drop the choices that needed a column that went.
+        """Name other columns in these settings, and drop the choices that needed a column that
+        went.
         """
         changes: dict[str, Any] = dict(columns)
         duration = columns.get("duration", self.duration)
@@ -183,8 +183,8 @@ class Settings:
         return next((name for name, is_chosen in chosen.items() if is_chosen), "")
 
     def as_number(self) -> "Settings":
-        """Return these settings for predicting the number itself,
-        less any choice that needs classes.
+        """Return these settings for predicting the number itself, less any choice that needs
+        classes.
         """
         method = "cart" if self.traits.needs_classes else self.method
         usual = replace(self, method=method, criterion="gini", priors="auto", costs=None)

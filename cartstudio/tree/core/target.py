@@ -129,8 +129,8 @@ class Target:
         )
 
     def places_in(self, other: "Target") -> Ints | None:
-        """Return each class's number in another target,
-        if that has the same classes of this column.
+        """Return each class's number in another target, if that has the same classes of this
+        column.
         """
         if self.names != other.names or sorted(self.classes) != sorted(other.classes):
             return None
@@ -311,8 +311,8 @@ def is_regression(series: "pd.Series[Any]", settings: Settings) -> bool:
 
 
 def is_in_doubt(series: "pd.Series[Any]") -> bool:
-    """Return whether the values could as well be classes as a number,
-    as a score from 0 to 10 could.
+    """Return whether the values could as well be classes as a number, as a score from 0 to 10
+    could.
     """
     if not types.is_any_real_numeric_dtype(series.dtype) or not suits_classes(series):
         return False

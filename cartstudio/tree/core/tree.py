@@ -181,6 +181,7 @@ class Tree(Preorder):
 
     def route(self, values: Sequence[Values], rows: Ints | None = None) -> Ints:
         """Return the leaf that each row reaches.
+
         `values` has an array for each column of the schema.
         """
         return self._router.route(values, rows)

@@ -41,8 +41,9 @@ def drift_on(
     settings: Settings | None = None,
     looking_for: object = None,
 ) -> Drift:
-    """Return whether the tree still holds on `frame`. With `training`, also which columns have
-    shifted.
+    """Return whether the tree still holds on `frame`.
+
+    With `training`, also which columns have shifted.
 
     `settings` are those that it was grown with, for their counts, weights and groups.
     """
@@ -79,8 +80,8 @@ def drift_on(
 def dataset_like(
     tree: Tree, frame: pd.DataFrame, roles: Roles | None = None, values: list[Floats] | None = None
 ) -> Dataset:
-    """Return the columns that the tree uses,
-    and what the frame has of true answers and of the roles.
+    """Return the columns that the tree uses, and what the frame has of true answers and of the
+    roles.
     """
     schema = tree.schema
     values = values or tree.encode(frame)

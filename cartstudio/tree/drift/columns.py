@@ -143,8 +143,8 @@ def _category_bins(
 def _outside(
     column: Column, old: Floats, new: Floats, rows: float
 ) -> tuple[Flags, float, ValueSet]:
-    """Return the new rows beyond all of training's, the share that chance puts there,
-    and their values.
+    """Return the new rows beyond all of training's, the share that chance puts there, and their
+    values.
     """
     known = old[np.isfinite(old)]
     if len(known) == 0:

@@ -39,8 +39,8 @@ def tells_numbers_apart(predicted: Floats, newer: Sample, rows: float) -> bool:
 
 
 def keeps_scale(predicted: Floats, newer: Sample, variance: float, rows: float) -> bool:
-    """Return whether the amounts are surely over half, and under twice,
-    the size that was predicted.
+    """Return whether the amounts are surely over half, and under twice, the size that was
+    predicted.
     """
     signed = np.sign(predicted) * newer.data.numbers[newer.rows]
     promised = np.average(np.abs(predicted), weights=newer.weights)

@@ -105,6 +105,7 @@ def movement_of(drift: Drift, columns: Iterable[SharedColumn]) -> Movement | Non
 
 def _by_node(tree: Tree, measure: Measure, compared: Compared) -> tuple[Sums, Sums]:
     """Give each node's sums then and now.
+
     The tree itself knows the first, even without its rows.
     """
     training, newer, leaves = compared

@@ -88,6 +88,7 @@ class Binned:
 
     def _ranges(self, now: Sums) -> tuple[Floats, Floats]:
         """Return every run of bins, and the blanks.
+
         The few open-ended ones get half of the level.
         """
         count = self.size - 2

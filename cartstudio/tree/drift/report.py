@@ -79,8 +79,8 @@ class Drift:
         return leaves[np.argsort(~(self.outcomes or self.sizes).is_changed[leaves], kind="stable")]
 
     def _stake(self, outcomes: OutcomeChanges) -> float:
-        """Return the part of the rows, or of the class that is looked for,
-        that lies in changed nodes.
+        """Return the part of the rows, or of the class that is looked for, that lies in changed
+        nodes.
         """
         is_within: Flags = outcomes.is_changed | self.tree.hidden_by(outcomes.is_changed)
         parts = [outcomes.weight]

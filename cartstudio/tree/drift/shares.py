@@ -46,8 +46,8 @@ class Shift:
             return np.asarray(np.sqrt(2 * np.nan_to_num(statistic).clip(0)))
 
     def shares_differ_by(self, least_gap: Floats | float) -> Flags:
-        """Return whether each pair is at least so far apart,
-        with a large enough ratio of odds too.
+        """Return whether each pair is at least so far apart, with a large enough ratio of odds
+        too.
         """
         up = self.now * (1 - self.then)
         down = self.then * (1 - self.now)

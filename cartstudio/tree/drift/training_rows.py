@@ -59,8 +59,8 @@ def leaving_out(data: Dataset, rows: Ints) -> Dataset:
 
 
 def has_every_row(training: Sample, newer: Sample, values: Mapping[int, Floats]) -> bool:
-    """Return whether each training row has its like,
-    as where few values make rows hard to tell apart.
+    """Return whether each training row has its like, as where few values make rows hard to tell
+    apart.
     """
     own = [training.data.classes, *(training.data.values[at] for at in values)]
     others = [newer.data.classes, *values.values()]
@@ -125,8 +125,8 @@ def with_remaining_sums(tree: Tree, newer: Sample, reached: Ints, is_left: Flags
 
 
 def _chance_of_as_many(counts: NDArray[Any], growth: float) -> float:
-    """Return the chance that new rows, `growth` times as many in all,
-    reach every one of these counts.
+    """Return the chance that new rows, `growth` times as many in all, reach every one of these
+    counts.
     """
     if growth == 1:  # Each must then be met exactly, and the largest follows from the others.
         return float(np.prod(1 / np.sqrt(4 * np.pi * np.sort(counts)[:-1])))

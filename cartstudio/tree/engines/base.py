@@ -73,8 +73,8 @@ class Engine(ABC):
 
     @abstractmethod
     def weighed(self, tree: Tree, data: Dataset, rows: Ints) -> Tree:
-        """Return the tree with what it predicts from,
-        besides the counts that it has of these rows.
+        """Return the tree with what it predicts from, besides the counts that it has of these
+        rows.
         """
 
     def finished(self, tree: Tree, data: Dataset, rows: Ints) -> Tree:

@@ -122,8 +122,9 @@ def _squared_errors(means: Floats, unseen: Totals) -> Floats:
 
 
 def _of_least_squares(tree: Tree, value: MeanValue, powers: Floats, squares: Floats) -> Floats:
-    """Give each split's chi-square statistic. `squares` is its gain in units of the node's
-    variance.
+    """Give each split's chi-square statistic.
+
+    `squares` is its gain in units of the node's variance.
 
     Luck often gives a small branch of skewed amounts a high mean. So its sum is taken to follow
     a gamma distribution with the node's own skewness, where that is the more cautious.

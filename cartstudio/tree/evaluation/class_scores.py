@@ -106,8 +106,8 @@ class ClassScore(Score):
     def beside_boosted(
         cls, model: Model, size_index: int, boosted: Floats, wanted: int | None
     ) -> tuple[float, float]:
-        """Return the recall of the likeliest rows if a class is wanted,
-        and otherwise the accuracy.
+        """Return the recall of the likeliest rows if a class is wanted, and otherwise the
+        accuracy.
         """
         levels = np.rint(boosted * _LEVELS).astype(np.int64)
         tally = model.tally(size_index)

@@ -66,8 +66,8 @@ class FoldFit:
         )
 
     def at(self, size_index: int, shrinkage: float = 0.0) -> tuple[Tree, Totals]:
-        """Return the tree that stands for a size of the main sequence,
-        and `unseen` by its nodes.
+        """Return the tree that stands for a size of the main sequence, and `unseen` by its
+        nodes.
         """
         own = self.size_indices[size_index]
         nodes = self.outline.nodes_at(own)

@@ -38,8 +38,8 @@ class Averages:
 
 
 def ranking_curve(tally: Tally, wanted: int) -> tuple[Floats, Floats, Floats]:
-    """Return the shares taken of all rows, of the class and of the others,
-    thinned along the curve.
+    """Return the shares taken of all rows, of the class and of the others, thinned along the
+    curve.
     """
     hits, misses = tally.ranking(wanted)
     found = hits / hits[-1]

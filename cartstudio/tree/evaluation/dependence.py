@@ -18,8 +18,9 @@ def design_effect_of(data: Dataset, rows: Ints) -> float:
 
 
 def design_effect_on(data: Dataset, rows: Ints, parts: Iterable[tuple[Tree, Ints]]) -> float:
-    """Return the effect on a score. Each part is a tree and those of the rows that it is
-    scored on.
+    """Return the effect on a score.
+
+    Each part is a tree and those of the rows that it is scored on.
     """
     if data.groups is None:
         return design_effect_of(data, rows)

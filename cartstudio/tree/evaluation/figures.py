@@ -85,8 +85,8 @@ class ScoredRows(Unseen):
         return Lead(gain / rows, rows, is_clear)
 
     def figures(self, wanted: int | None = None, flagged: Floats | None = None) -> list[Figure]:
-        """Return the figures of one class against the rest,
-        by the tree's own answers or by a cut-off.
+        """Return the figures of one class against the rest, by the tree's own answers or by a
+        cut-off.
         """
         if wanted is None:
             return [self.accuracy()]
@@ -112,8 +112,8 @@ class ScoredRows(Unseen):
         ]
 
     def two_by_two(self, wanted: int, flagged: Floats) -> list[int]:
-        """Return the numbers of true positives, false positives,
-        false negatives and true negatives.
+        """Return the numbers of true positives, false positives, false negatives and true
+        negatives.
         """
         taken = self._taken(wanted, flagged)
         is_wanted = self.outcomes.are(wanted)
@@ -148,8 +148,8 @@ class ScoredRows(Unseen):
         return _with_interval(share * known, rows / known)
 
     def independent_rows(self, wanted: int) -> float:
-        """Work out how many rows' worth of evidence they give about a class's share,
-        priors aside.
+        """Work out how many rows' worth of evidence they give about a class's share, priors
+        aside.
         """
         outcomes = self.outcomes
         weights = self.weights / outcomes.tally.class_weights[outcomes.truth]

@@ -41,8 +41,8 @@ class Model:
 
     @cached_property
     def split_rule(self) -> EvidenceRule | None:
-        """Return the rule by which the tree passed over small leaves and rounded its cuts,
-        if it did.
+        """Return the rule by which the tree passed over small leaves and rounded its cuts, if it
+        did.
         """
         if self.settings.method == "cart" and self.is_sized_by_evidence:
             return EvidenceRule.of(self.data, self.training)

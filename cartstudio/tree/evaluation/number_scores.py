@@ -118,8 +118,8 @@ class Residuals(Unseen):
         return Lead(gain, len(now), is_clear, misses)
 
     def ranks_beyond_chance(self, scores: Floats) -> bool:
-        """Return whether higher scores go with larger outcomes, by a one-sided test of the latter's
-        ranks.
+        """Return whether higher scores go with larger outcomes, by a one-sided test of the
+        latter's ranks.
 
         A few large amounts can swamp the squared error, but not this.
         """

@@ -132,6 +132,7 @@ def stratified_folds(classes: Ints, count: int, seed: int) -> Ints:
 
 def hold_out(data: Dataset, settings: Settings) -> tuple[Ints, Ints]:
     """Return the training rows and the held-out rows.
+
     Every class keeps at least one training row.
     """
     rows = data.labelled

@@ -139,8 +139,8 @@ class Score(ABC):
     @classmethod
     @abstractmethod
     def of_folds(cls, model: Model, size_index: int, wanted: int | None = None) -> "Score":
-        """Return the score of the folds' trees of one size,
-        each on the rows that it had not seen.
+        """Return the score of the folds' trees of one size, each on the rows that it had not
+        seen.
         """
 
     @classmethod

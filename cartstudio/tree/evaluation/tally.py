@@ -73,16 +73,16 @@ class Tally:
         return np.unique(keys, return_inverse=True)[1]
 
     def confusion(self) -> Floats:
-        """Return the weight of the rows for each true class and prediction,
-        under the user's priors.
+        """Return the weight of the rows for each true class and prediction, under the user's
+        priors.
         """
         classes = len(self.class_weights)
         cells = [np.bincount(self.predictions, each, classes) for each in self.totals.T]
         return np.asarray(cells * self.class_weights[:, None])
 
     def ranking(self, wanted: int) -> tuple[Floats, Floats]:
-        """Return the weight of (hits, misses) so far,
-        taking the likeliest rows of one class first.
+        """Return the weight of (hits, misses) so far, taking the likeliest rows of one class
+        first.
         """
         level = self.levels(wanted)
         hits, misses = (np.bincount(level, side) for side in self.sides(wanted))
@@ -90,8 +90,9 @@ class Tally:
         return np.append(0, hits[is_reached].cumsum()), np.append(0, misses[is_reached].cumsum())
 
     def auc(self, wanted: int) -> float | None:
-        """Return the area under the ROC curve;
-        None unless there are rows of this class and of others.
+        """Return the area under the ROC curve.
+
+        The result is None unless there are rows of this class and of others.
         """
         hits, misses = self.ranking(wanted)
         if not (hits[-1] and misses[-1]):
@@ -107,6 +108,7 @@ class Tally:
 
     def recall_at(self, wanted: int, share: float) -> float:
         """Work out how much of a class the likeliest share of the rows holds.
+
         Ties count in proportion.
         """
         hits, misses = self.ranking(wanted)

@@ -52,8 +52,8 @@ class Bands:
 
 
 def _groups(tree: Tree, at: int) -> tuple[Ints, bool]:
-    """Return a number for each category, by the branches it takes;
-    and whether all tests had a say.
+    """Return a number for each category, by the branches it takes; and whether all tests had a
+    say.
     """
     owners = np.repeat(np.arange(tree.size), tree.nodes["test_count"])
     own = np.flatnonzero(tree.tests["column"][tree.live_tests] == at)

@@ -40,8 +40,8 @@ class Allowed:
         return self.categories is None and math.isinf(self.low) and math.isinf(self.high)
 
     def names(self, column: Column) -> list[str]:
-        """Return the allowed categories: the commonest first,
-        unless the column has its own order.
+        """Return the allowed categories: the commonest first, unless the column has its own
+        order.
         """
         if self.categories is None:
             return []
@@ -85,8 +85,8 @@ def narrowed(tree: Tree, test: Record, conditions: Conditions, *branches: int) -
 
 
 def after_branch(tree: Tree, node: int, branch: int, conditions: Conditions) -> Conditions:
-    """Return the conditions as people read them: on the split's own column,
-    surrogates left unsaid.
+    """Return the conditions as people read them: on the split's own column, surrogates left
+    unsaid.
     """
     own, *surrogates = tree.tests_of(node)
     takes_blanks = bool(surrogates) or branch == tree.nodes["blank_branch"][node]

@@ -64,8 +64,8 @@ class Counterfactuals:
         return changes
 
     def widened(self, found: Counterfactual, is_alike: Flags) -> Counterfactual:
-        """Return a change to one column,
-        with its range run on through the leaves that answer alike.
+        """Return a change to one column, with its range run on through the leaves that answer
+        alike.
         """
         if len(found.changes) > 1 or not found.changes[0].allowed.has_values:
             return found

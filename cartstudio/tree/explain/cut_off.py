@@ -104,6 +104,7 @@ class Gains:
     @classmethod
     def of(cls, segments: Segments, tally: Tally, is_own: bool) -> "Gains | None":
         """Return the curve, or None if a side has no rows.
+
         `is_own` is false for the folds' tally.
         """
         assert segments.wanted is not None
@@ -127,6 +128,7 @@ class Gains:
 
     def at_shares(self, shares: Floats) -> tuple[Floats, Floats]:
         """Return the hits and the others among the likeliest rows.
+
         Rows that tie count in proportion.
         """
         flagged = self.flagged
@@ -222,8 +224,8 @@ class Flagging:
 
     @classmethod
     def suggested(cls, segments: Segments, gains: Gains | None) -> "Flagging":
-        """Flag the usual share of the rows,
-        short of any last segments that are below the average.
+        """Flag the usual share of the rows, short of any last segments that are below the
+        average.
         """
         usual = cls(CutOff("share", _USUAL_SHARE), segments, gains)
         is_above = (segments.values > segments.overall) & (segments.rows > 0)
@@ -328,8 +330,8 @@ class Flagging:
 
     @property
     def split_segment(self) -> tuple[int, float] | None:
-        """Return the rank of a segment that the cut asked for falls well inside,
-        and the recall there.
+        """Return the rank of a segment that the cut asked for falls well inside, and the recall
+        there.
         """
         asked = self.cut_off.amount
         sizes = self._sizes

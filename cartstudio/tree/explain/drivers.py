@@ -33,8 +33,8 @@ class Driver:
     def of_rows(
         cls, tree: Tree, column: int, data: Dataset, rows: Ints, wanted: int | None = None
     ) -> "Driver":
-        """Return the column taken by itself,
-        unless that would say the opposite of its best split.
+        """Return the column taken by itself, unless that would say the opposite of its best
+        split.
         """
         split = cls.of_split(tree, column)
         if split.among and tree.node_value.ranking(tree.leaves[:1], wanted) is not None:
@@ -67,8 +67,8 @@ class Driver:
 
     @classmethod
     def of_split(cls, tree: Tree, column: int) -> "Driver":
-        """Return the branches of the column's best split,
-        which is all that a tree without rows knows.
+        """Return the branches of the column's best split, which is all that a tree without rows
+        knows.
         """
         split = _splits_on(tree, column)[0]
         nodes = _largest(tree.node_value, np.array(tree.children(split)))
@@ -79,6 +79,7 @@ class Driver:
 
 def driving_columns(tree: Tree) -> list[int]:
     """Return the columns that the tree splits on, the most important first.
+
     Surrogates do not count.
     """
     return [at for at in tree.ranked_columns if at in tree.column_at]
@@ -93,6 +94,7 @@ def _splits_on(tree: Tree, column: int) -> list[int]:
 
 def _groups(tree: Tree, at: int, values: Floats) -> list[Allowed]:
     """Give each of a few categories, or else the parts that the best splits make.
+
     Blanks come last.
     """
     column = tree.schema.columns[at]

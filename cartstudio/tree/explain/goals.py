@@ -14,8 +14,8 @@ _LEAST_DEVIATIONS = 0.5  # An amount must move by this much of the spread of the
 
 
 def fair_size(tree: Tree) -> float:
-    """Return the fewest rows that advice may rest on: 4 of 60 rows, 32 of 4,000,
-    500 of a million.
+    """Return the fewest rows that advice may rest on: 4 of 60 rows, 32 of 4,000, 500 of a
+    million.
     """
     return math.sqrt(tree.rows[0]) / 2
 

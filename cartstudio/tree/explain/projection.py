@@ -201,8 +201,8 @@ def best_pair(tree: Tree, data: Dataset | None, larger: Tree | None = None) -> t
 
 
 def _spread(values: Floats) -> float:
-    """Estimate how many places along an axis the rows take up,
-    as e to the power of their entropy.
+    """Estimate how many places along an axis the rows take up, as e to the power of their
+    entropy.
     """
     known = values[np.isfinite(values)] / 4  # Dividing keeps any difference from overflowing.
     if not len(known):

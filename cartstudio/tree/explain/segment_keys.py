@@ -10,8 +10,9 @@ from cartstudio.tree.explain.conditions import Allowed, Conditions
 
 
 def segment_key(tree: Tree, conditions: Conditions) -> str:
-    """Return the conditions as JSON in one fixed order. Projects save keys, so the form must not
-    change.
+    """Return the conditions as JSON in one fixed order.
+
+    Projects save keys, so the form must not change.
 
     An example is `[{"column": "age", "above": 30.0}, {"column": "sex", "in": ["female"]}]`.
     """

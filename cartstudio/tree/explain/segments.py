@@ -61,14 +61,15 @@ class Segments:
 
     @cached_property
     def values(self) -> Floats:
-        """Return the mean, or the share of the class wanted,
-        or else that of the class predicted.
+        """Return the mean, or the share of the class wanted, or else that of the class
+        predicted.
         """
         return self.tree.node_value.measure(self.leaves, self.wanted)
 
     @cached_property
     def chances(self) -> Floats:
         """Return the chance that scoring gives a new row.
+
         It trusts a small segment's share less.
         """
         return self.tree.node_value.yields(self.leaves, self.wanted)

@@ -79,8 +79,8 @@ class Trace:
         return self.tree.node_value.estimate(self.leaf).prediction
 
     def decider(self, node: int) -> int:
-        """Find which of a split's tests sent the record on: 0, a surrogate's number,
-        or UNDECIDED.
+        """Find which of a split's tests sent the record on: 0, a surrogate's number, or
+        UNDECIDED.
         """
         tree = self.tree
         values = values_of(tree, self.entries)[:, None]

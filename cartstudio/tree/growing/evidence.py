@@ -49,14 +49,15 @@ class EvidenceRule:
         return np.asarray((_OVERWHELMING + freedom) * self.group_effects * self.weight_effect)
 
     def price(self, alpha: float) -> float:
-        """Return the evidence that luck reaches in about this share of nodes,
-        at five cuts a column.
+        """Return the evidence that luck reaches in about this share of nodes, at five cuts a
+        column.
         """
         return math.log(5 * len(self.data.columns) / alpha)
 
     def evidence(self, tree: Tree) -> Floats:
-        """Give each split's evidence, and 0 for a leaf. A regression tree must have the moments of
-        `self.data`.
+        """Give each split's evidence, and 0 for a leaf.
+
+        A regression tree must have the moments of `self.data`.
 
         The rows are counted as they are, since priors and costs make no split more or less real.
         """

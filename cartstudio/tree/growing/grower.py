@@ -247,6 +247,7 @@ class Grower:
 
     def _thresholds(self, neighbours: Floats, parts: dict[int, slice]) -> Floats:
         """Return one for each (low, high) pair of values.
+
         `parts` says which pairs are each column's.
         """
         thresholds = np.empty(len(neighbours))

@@ -106,8 +106,8 @@ class PruningPath:
         return self.mapped(lambda tree: replace(tree, shrinkage=shrinkage))
 
     def leaves_reached(self, size_index: int, in_grown: Ints) -> Ints:
-        """Give each row's leaf at a size, from its leaf in the grown tree,
-        without routing it again.
+        """Give each row's leaf at a size, from its leaf in the grown tree, without routing it
+        again.
         """
         place: Ints = np.cumsum(self._gone_at > self.alphas[size_index]) - 1
         return place.take(in_grown)
@@ -126,8 +126,8 @@ class PruningPath:
         return np.cumsum(changes, axis=1, dtype=np.float64)[:, :sizes].T
 
     def indices_like(self, main: "TreeSequence", share: float) -> Ints:
-        """Return the size here that stands for each of `main`'s,
-        if this saw `share` of its rows.
+        """Return the size here that stands for each of `main`'s, if this saw `share` of its
+        rows.
         """
         assert isinstance(main, PruningPath)
         alphas = np.maximum(main.alphas, 0)
@@ -161,8 +161,9 @@ class TreeList:
         return self.mapped(lambda tree: replace(tree, shrinkage=shrinkage))
 
     def mapped(self, change: Callable[[Tree], Tree]) -> "TreeList":
-        """Apply a change to every tree. A pruning of a larger tree is cut from that tree's result,
-        as the change may be slow.
+        """Apply a change to every tree.
+
+        A pruning of a larger tree is cut from that tree's result, as the change may be slow.
         """
         trees = []
         larger: dict[int, tuple[Tree, Tree]] = {}  # Prunings of one tree share its tests.
@@ -184,8 +185,8 @@ class TreeList:
 
 
 def _closed_to_give(pruned: Tree, larger: Tree) -> Flags | None:
-    """Mark the nodes to close to get one tree from another with the same tests,
-    if that can be done.
+    """Mark the nodes to close to get one tree from another with the same tests, if that can be
+    done.
     """
     is_closed = ~np.isin(larger.nodes["first_test"], pruned.nodes["first_test"][~pruned.is_leaf])
     return is_closed if np.count_nonzero(~larger.hidden_by(is_closed)) == pruned.size else None

@@ -62,8 +62,8 @@ class ClassesInLeaves:
         self._shares = counts / counts.sum(axis=1, keepdims=True)
 
     def sums(self, labels: Ints, scores: Floats) -> tuple[Floats, Floats]:
-        """Give, by (label, class), the excess of the scores' sum over the expected,
-        and its variance.
+        """Give, by (label, class), the excess of the scores' sum over the expected, and its
+        variance.
         """
         expected = _table(labels, self._leaves, scores) @ self._shares
         variances = _table(labels, self._leaves, scores**2) @ (self._shares * (1 - self._shares))

@@ -104,8 +104,8 @@ def with_recommended(path: PruningPath, rule: EvidenceRule, weak_price: float) -
 
 
 def _by_answers_too(path: PruningPath, size_index: int, rule: EvidenceRule) -> PruningPath:
-    """Return the path with this size's splits in a new order, which counts the rows that they put
-    right.
+    """Return the path with this size's splits in a new order, which counts the rows that they
+    put right.
 
     Among many classes, a split with strong evidence may only sharpen the chances of also-rans.
     """
@@ -159,7 +159,7 @@ def unclipped(path: PruningPath, rule: EvidenceRule, data: Dataset, rows: Ints) 
 
 
 def shrinkage_for(tree: Tree) -> float:
-    """Work out how far to shrink the chances of a recommended tree: the less it explains,
-    the further.
+    """Work out how far to shrink the chances of a recommended tree: the less it explains, the
+    further.
     """
     return 0.0 if tree.only_describes else tree.outcome.engine.shrinkage(tree)

@@ -135,6 +135,7 @@ class SortedRows:
     @property
     def has_one_class(self) -> bool:
         """Return whether the rows are known to be pure.
+
         Only the kernels can tell that of a number.
         """
         return self.data.outcomes is None and bool(np.count_nonzero(self.counts) < 2)

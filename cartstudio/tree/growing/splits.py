@@ -54,6 +54,7 @@ class Split:
 
     def as_tree(self, schema: Schema, spare_branch: bool = False) -> Tree:
         """Return a root and its leaves, without counts.
+
         A spare last branch takes the undecided rows.
         """
         count = self.branch_count + spare_branch

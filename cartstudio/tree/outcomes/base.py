@@ -136,8 +136,8 @@ class Outcome(ABC):
         """Do the same for the boxes of a plot, as if each were a node."""
 
     def summarised(self, tree: Tree, data: Dataset, rows: Ints) -> Tree:
-        """Return the tree with any figures that are shown,
-        but that growing and its folds do not need.
+        """Return the tree with any figures that are shown, but that growing and its folds do not
+        need.
         """
         return tree
 
@@ -152,8 +152,8 @@ class Outcome(ABC):
     # Remarks on the growing
 
     def errors_by_size(self, model: Model) -> tuple[Floats, Floats]:
-        """Return the error of each size on unseen rows and on training rows,
-        as a share of the most.
+        """Return the error of each size on unseen rows and on training rows, as a share of the
+        most.
         """
         assert model.validation is not None
         whole = model.validation.root.node_value.whole_error or 1
@@ -214,6 +214,7 @@ class Outcome(ABC):
     @abstractmethod
     def measure(self, tree: Tree, newer: Sample, wanted: int | None) -> Measure | None:
         """Return the figure whose move is explained.
+
         None if the two files' figures do not compare.
         """
 
@@ -223,6 +224,7 @@ class Outcome(ABC):
 
     def remainder(self, tree: Tree, newer: Sample, reached: Ints, is_left: Flags) -> Sample | None:
         """Return the rows that are left once training's are taken off.
+
         None if they cannot be there.
         """
         return replace(newer, rows=newer.rows[is_left])

@@ -70,8 +70,8 @@ class OrderedValue(ClassValue):
 
     @property
     def halving(self) -> int:
-        """Return the class that, with those beyond it, comes nearest to half of the
-        training rows.
+        """Return the class that, with those beyond it, comes nearest to half of the training
+        rows.
         """
         shares = self.members(np.arange(len(self.classes))) @ self.shares(0)
         return int(np.abs(shares - 0.5).argmin())
@@ -210,8 +210,9 @@ class OrderedOutcome(ClassOutcome):
             raise CartStudioError(message(_FOR_PLAIN_CLASSES[setting]))
 
     def errors_by_size(self, model: Model) -> tuple[Floats, Floats]:
-        """Return the mean steps off. A median may be exactly right less often as the tree gets
-        better.
+        """Return the mean steps off.
+
+        A median may be exactly right less often as the tree gets better.
         """
         assert model.validation is not None
         root = model.validation.root.node_value

@@ -93,6 +93,7 @@ def places_of_values(keys: Ints) -> Ints:
 
 def _assign_bits(classes: Ints, count: int, random: Generator) -> tuple[Ints, Ints]:
     """Return the first word of each class, and each row's bit.
+
     Any few bits of a word are a fair draw.
     """
     sizes = np.bincount(classes, minlength=count)
@@ -122,6 +123,7 @@ def _bin_column(bitsets: BitsetData, column: int, ranks: Ints, bits: Ints) -> No
 
 def _bin_edges(ranks: Ints) -> Ints:
     """Return the lowest of the sorted ranks in each bin.
+
     A very common value has a bin to itself.
     """
     if len(distinct := np.unique(ranks)) <= BLANK_BIN:

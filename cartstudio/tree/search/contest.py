@@ -65,8 +65,8 @@ class Contest:
         return lead > _WORTH_A_CHANGE * gained and behind <= self._price_of(self.ordinary)
 
     def _best_annealed(self, annealed: list[Tree]) -> Tree:
-        """Return the one whose evidence most exceeds its price,
-        or the ordinary tree if there is none.
+        """Return the one whose evidence most exceeds its price, or the ordinary tree if there is
+        none.
         """
         price = usual_price(self.rule)
         paths = (evidence_path(tree, self.rule) for tree in annealed)

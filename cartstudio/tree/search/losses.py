@@ -39,16 +39,16 @@ class SearchLoss(ABC):
 
     @abstractmethod
     def pull_variance(self, squares: Floats, curvature: Floats) -> Floats:
-        """Return the variance by luck of each leaf's sum of gradients,
-        given the sum of their squares.
+        """Return the variance by luck of each leaf's sum of gradients, given the sum of their
+        squares.
         """
 
     @abstractmethod
     def lesson(
         self, boosted: Floats, weights: Floats, used: Ints, schema: Schema
     ) -> tuple[Floats, Floats]:
-        """Return the outcome and the weight of each row,
-        for a tree that imitates the boosted model.
+        """Return the outcome and the weight of each row, for a tree that imitates the boosted
+        model.
         """
 
     @abstractmethod

@@ -88,8 +88,8 @@ def _round_cut(
 
 
 def _cuts_near(threshold: float, values: Floats) -> Iterator[float]:
-    """Yield the round numbers on either side of it, the roundest first,
-    and last the threshold itself.
+    """Yield the round numbers on either side of it, the roundest first, and last the threshold
+    itself.
     """
     spread = float(np.ptp(values / 2)) * 2 if len(values) else 0.0
     if 1e-100 < spread < 1e100:

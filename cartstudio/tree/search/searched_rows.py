@@ -35,6 +35,7 @@ def searched_rows(
 
 def _is_luck(greedy: PruningPath) -> Flags:
     """Return the columns of many values from which CART gains nothing.
+
     The search would memorise them.
     """
     size_index = greedy.recommended

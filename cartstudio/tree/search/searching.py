@@ -144,8 +144,8 @@ def _deviance(tree: Tree) -> Floats:
 
 
 def _luck_of_a_split(rows: SortedRows, schema: Schema) -> Callable[[float], float]:
-    """Give what the best of all tests takes off a tree's deviance by luck:
-    the log of their number.
+    """Give what the best of all tests takes off a tree's deviance by luck: the log of their
+    number.
     """
     used = rows.used
     weights = schema.loss.split_weights[rows.data.classes[used]]

@@ -87,8 +87,8 @@ class _SkeletonGrower(Grower):
         return self._finished(buffers, {})
 
     def _partition(self, buffers: TreeBuffers, at: int, needed: set[int]) -> None:
-        """Partition just the columns that the splits below ask about, unless surrogates need them
-        all.
+        """Partition just the columns that the splits below ask about, unless surrogates need
+        them all.
         """
         columns = len(self.rows.keys)
         for column in range(columns) if self.context.surrogates else needed:

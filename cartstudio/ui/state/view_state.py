@@ -211,8 +211,8 @@ class ViewState(QObject):
 
     @property
     def folds(self) -> Folds:
-        """Return the user's folds or else those that suit `room`, with the way open to the traced
-        leaf and to the selection.
+        """Return the user's folds or else those that suit `room`, with the way open to the
+        traced leaf and to the selection.
         """
         tree = self.project.tree
         view = self.view
@@ -277,8 +277,8 @@ class ViewState(QObject):
         self.select(latest)
 
     def settled_view(self) -> View:
-        """Return the view of the document's own tree, for saving or exporting;
-        this ends Step by step.
+        """Return the view of the document's own tree, for saving or exporting; this ends Step by
+        step.
         """
         if self.replayed is not None:
             self.replay(None)
@@ -375,8 +375,8 @@ class ViewState(QObject):
         }
 
     def _open(self) -> tuple[Style, Folds]:
-        """Return the style, which folding and Step by step leave alone,
-        and the folds that suit it.
+        """Return the style, which folding and Step by step leave alone, and the folds that suit
+        it.
         """
         view = self.view
         width, height = (max(side - side % _ROOM_STEP, 1.0) for side in self.room)

@@ -48,8 +48,8 @@ class FrameText:
 
 
 def show_rows(sheet: Sheet, table: Table, first: str, rows: Ints, leading: Leading) -> None:
-    """Show some rows of a table after the `leading` columns, with the column `first` ahead of the
-    rest.
+    """Show some rows of a table after the `leading` columns, with the column `first` ahead of
+    the rest.
     """
     frame = table.frame[sorted(table.frame.columns, key=lambda name: name != first)]
     text = FrameText(frame, table.readings)

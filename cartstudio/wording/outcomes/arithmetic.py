@@ -27,8 +27,8 @@ def fraction(part: float, whole: float) -> str:
 
 
 def mean_of_branches(working: Working) -> list[str]:
-    """Return a line for the branches' mean impurity,
-    if they are too many to write out in the sum.
+    """Return a line for the branches' mean impurity, if they are too many to write out in the
+    sum.
     """
     if len(working.parts) <= MOST_TERMS:
         return []

@@ -93,8 +93,8 @@ class OutcomeWords(ABC):
         return self.answer(node)
 
     def label(self, node: int) -> str:
-        """Return the node's prediction for a table's cell,
-        where it stands beside the user's values.
+        """Return the node's prediction for a table's cell, where it stands beside the user's
+        values.
         """
         return self.answer(node)
 
@@ -116,8 +116,8 @@ class OutcomeWords(ABC):
         """What a rule rests on, and its range: `80% of 120 rows; likely 72% to 86%`."""
 
     def in_brief(self, node: int, focus: int | None) -> str:
-        """Return the one number of a node that has rows, with what it is: `43% Yes`,
-        `average $12`.
+        """Return the one number of a node that has rows, with what it is: `43% Yes`, `average
+        $12`.
         """
         return self.would_be(node, focus)
 
@@ -138,8 +138,8 @@ class OutcomeWords(ABC):
         return _("the likeliest answer, and its share")
 
     def mix(self, node: int) -> str:
-        """Return the share of each outcome among a node's rows,
-        if a segment is to show them all.
+        """Return the share of each outcome among a node's rows, if a segment is to show them
+        all.
         """
         return ""
 
@@ -188,6 +188,7 @@ class OutcomeWords(ABC):
         self, node: int, focus: int | None, fitted: Callable[[str], str]
     ) -> tuple[str, str]:
         """Return the bold and the plain words in a compact box.
+
         `fitted` cuts a name to its room.
         """
 
@@ -233,8 +234,8 @@ class OutcomeWords(ABC):
     # New rows
 
     def call_heading(self) -> str:
-        """Return the heading of a call list's chance,
-        if that is not of a class that is looked for.
+        """Return the heading of a call list's chance, if that is not of a class that is looked
+        for.
         """
         return ""
 
@@ -279,8 +280,8 @@ class OutcomeWords(ABC):
     # Splits
 
     def gain(self, node: int, gain: float) -> str:
-        """Return a test's gain as people quote it: the drop in impurity,
-        or the share of the error.
+        """Return a test's gain as people quote it: the drop in impurity, or the share of the
+        error.
         """
         share = max(gain, 0) / (self.tree.node_value.risk[node] or 1)
         return percent(share, 1 if share >= 0.01 else 2)
@@ -296,22 +297,22 @@ class OutcomeWords(ABC):
         return ""
 
     def why_gains_lose(self) -> str:
-        """Return the sentence on why a tree that is sized by evidence may pass over a
-        larger gain.
+        """Return the sentence on why a tree that is sized by evidence may pass over a larger
+        gain.
         """
         return _("Cuts are rounded, and a gain that rests on a few rows is passed over.")
 
     def why_rival_lost(self) -> str:
-        """Return any reason of this kind's own that a rival split with a larger gain was
-        not taken.
+        """Return any reason of this kind's own that a rival split with a larger gain was not
+        taken.
         """
         return ""
 
     # Scores
     @abstractmethod
     def score_phrases(self, score: Score, where: Where) -> list[str]:
-        """Return a headline that says which rows the score is of,
-        and then remarks in lower case.
+        """Return a headline that says which rows the score is of, and then remarks in lower
+        case.
         """
 
     @abstractmethod
@@ -339,6 +340,7 @@ class OutcomeWords(ABC):
     @abstractmethod
     def chart_kinds(self) -> dict[str, str]:
         """Return the name of each chart that suits this outcome, by its kind.
+
         The first is shown first.
         """
 
@@ -356,8 +358,8 @@ class OutcomeWords(ABC):
         """Return a chart of the unseen rows, or None if they cannot give that kind."""
 
     def segment_charts(self, project: Project) -> list[Chart]:
-        """Return any charts that go with the table of segments,
-        and that show no row's own value.
+        """Return any charts that go with the table of segments, and that show no row's own
+        value.
         """
         return []
 
@@ -393,6 +395,6 @@ class OutcomeWords(ABC):
 
     @abstractmethod
     def score_in_terms(self, score: Score) -> tuple[str, str]:
-        """Return a score in the field's terms: a clause on its error,
-        and any sentence on its fit.
+        """Return a score in the field's terms: a clause on its error, and any sentence on its
+        fit.
         """

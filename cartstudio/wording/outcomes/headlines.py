@@ -41,8 +41,8 @@ class Headlines(ABC):
         return ""
 
     def goes_by_rank(self, score: Score) -> bool:
-        """Return whether `checked` tells how well the tree ranks the rows,
-        rather than answers them.
+        """Return whether `checked` tells how well the tree ranks the rows, rather than answers
+        them.
         """
         return False
 

@@ -42,8 +42,8 @@ class EffectFlagging(Flagging):
         return np.asarray(segments.weights / segments.weights.sum() * segments.rows.sum())
 
     def extra(self, count: int) -> Range:
-        """Return the good that it does to act on the first so many segments,
-        against acting on none.
+        """Return the good that it does to act on the first so many segments, against acting on
+        none.
         """
         return self._total(count, np.ones(len(self.segments)))
 

@@ -52,8 +52,8 @@ def confounder(data: Dataset, rows: Ints, is_measuring: Flags) -> str | None:
 def _evidence(
     data: Dataset, column: int, rows: Ints, terms: Floats, weights: Floats, least_rows: float
 ) -> float:
-    """Return the stronger of a chi-square test of the column's bins,
-    and a test of a trend along them.
+    """Return the stronger of a chi-square test of the column's bins, and a test of a trend along
+    them.
     """
     bins = Bins.of(data, column, rows, least_rows)
     own = bins.of_rows(data, rows)

@@ -48,8 +48,8 @@ class EffectEngine(RegressionEngine):
     def test_splits(
         self, tree: Tree, data: Dataset, rows: Ints, saved: Floats, luck: Floats
     ) -> SplitTests:
-        """Return the choosing rows' test by the node's variance or by its branches' own, if that is
-        less.
+        """Return the choosing rows' test by the node's variance or by its branches' own, if that
+        is less.
 
         The spread of a result differs between segments even where the effect does not.
         """

@@ -202,8 +202,8 @@ def _halves(data: Dataset, rows: Ints | slice, summed: Summed) -> tuple[Arms, Ar
 
 
 def _aim(data: Dataset, rows: Ints, settings: Settings) -> Aim:
-    """Return the user's aim, or else what the outcome's name suggests,
-    or else where it plainly moves.
+    """Return the user's aim, or else what the outcome's name suggests, or else where it plainly
+    moves.
     """
     if settings.aim != "auto":
         return settings.aim

@@ -55,8 +55,8 @@ class Pairs(NamedTuple):
 
 
 def _partners(groups: Ints, moments: Ints, span: int, weights: Floats) -> tuple[Floats, Floats]:
-    """Sum, by (weight, cell), the group's cells that outlast the cell's event,
-    and the events that it outlasts.
+    """Sum, by (weight, cell), the group's cells that outlast the cell's event, and the events
+    that it outlasts.
     """
     keys, place = np.unique(groups * span + moments, return_inverse=True)
     sums = np.stack([np.bincount(place, each) for each in weights])

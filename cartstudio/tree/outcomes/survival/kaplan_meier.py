@@ -119,6 +119,7 @@ class Curves:
     @cached_property
     def _staying(self) -> Floats:
         """Return the weight at risk that has no event at the step.
+
         It is infinite in place of none.
         """
         staying = self._later(self.sums[0] + self.sums[1]) + self.sums[1]
@@ -137,8 +138,8 @@ class Curves:
 
     @cached_property
     def variance(self) -> Floats:
-        """This is Greenwood's variance of `hazard` or, with weights,
-        the infinitesimal jackknife's.
+        """This is Greenwood's variance of `hazard` or, with weights, the infinitesimal
+        jackknife's.
         """
         greenwood = self._so_far(self.sums[0] / (self.at_risk * self._staying))
         if len(self.sums) == 2:
@@ -149,6 +150,7 @@ class Curves:
 
     def band(self, effect: float = 1.0) -> tuple[Floats, Floats]:
         """Return the 95% interval of each share, on the log-log scale.
+
         `effect` widens its variance.
         """
         has_spread = (self.hazard > 0) & np.isfinite(self.hazard)

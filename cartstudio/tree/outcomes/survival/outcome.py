@@ -89,6 +89,7 @@ class SurvivalOutcome(Outcome):
 
     def shown(self, data: Dataset, rows: Ints) -> Floats:
         """Return whether each row had the event by the horizon.
+
         It is NaN if the row left before then.
         """
         events, times = data.responses
@@ -220,6 +221,7 @@ class SurvivalOutcome(Outcome):
 
 def _curves_of_cells(data: Dataset, cells: Cells, times: tuple[float, ...]) -> list[Curves]:
     """Return the cells' curves and that of all their rows.
+
     They are kept while the horizon is dragged.
     """
     boxes = cells.boxes()
@@ -232,8 +234,8 @@ def _curves_of_cells(data: Dataset, cells: Cells, times: tuple[float, ...]) -> l
 
 
 def group_effect(tree: Tree, data: Dataset, rows: Ints) -> float:
-    """Return the part of the design effect that is owed to groups,
-    as a curve allows for its weights.
+    """Return the part of the design effect that is owed to groups, as a curve allows for its
+    weights.
     """
     if data.groups is None:
         return 1.0

@@ -75,6 +75,7 @@ class SurvivalValue(DerivedValue):
     @property
     def shares(self) -> Floats:
         """The shares are by (node, time).
+
         Once no row is still watched, one is only a lower bound.
         """
         return self._statistics[1]
@@ -113,6 +114,7 @@ class SurvivalValue(DerivedValue):
 
     def band(self, at: int, allows_for_luck: bool) -> tuple[Floats, Floats]:
         """Give Wilson's interval at one time.
+
         For new rows, one end moves by the share's optimism.
         """
         shares = self.shares[:, at]

@@ -114,8 +114,9 @@ class KeepBox(QWidget):
 
 
 def _as_top_argument(text: str) -> str:
-    """Rewrite a typed amount as `--top` takes it. Any other text is left for `CallList`
-    to judge.
+    """Rewrite a typed amount as `--top` takes it.
+
+    Any other text is left for `CallList` to judge.
     """
     with suppress(CartStudioError):
         number = read_number(text)

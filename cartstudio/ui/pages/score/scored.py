@@ -105,8 +105,8 @@ class Scored:
         return {column.name: entry_of(column, values[row]) for column, values in pairs}
 
     def rows_holding(self, text: str) -> Ints:
-        """Return the rows whose identifier holds the text or, if none does,
-        those with any such cell.
+        """Return the rows whose identifier holds the text or, if none does, those with any such
+        cell.
         """
         cells = self.classified.cells
         at = self.identifier

@@ -70,8 +70,8 @@ class SegmentLines:
         return float((value - self._low) / self._span)
 
     def colour(self, line: int, look: Look) -> str:
-        """The colours are the tree's: one above the overall figure and one below,
-        or the answer's.
+        """The colours are the tree's: one above the overall figure and one below, or the
+        answer's.
         """
         segments = self.segments
         if segments.wanted is None:

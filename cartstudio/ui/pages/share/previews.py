@@ -44,6 +44,7 @@ def picture_preview(
 
 def web_preview(project: Project, view: View, progress: Progress) -> QImage:
     """Draw a sketch of the web page, with its tree beside its form.
+
     Qt cannot draw the page itself.
     """
     from cartstudio.export.web.form import fields_of

@@ -173,8 +173,8 @@ class PathRows(QWidget):
         self.update()
 
     def _bars(self, middles: list[float], left: float, right: float) -> list[Shape]:
-        """Return the bar and the figure of each row,
-        which say how its question moved the answer.
+        """Return the bar and the figure of each row, which say how its question moved the
+        answer.
         """
         assert self._trace is not None
         look = self._state.look

@@ -81,8 +81,8 @@ class Histogram:
         return cls(axis, codes, edges, counts, value, curve, present)
 
     def peaks_away_from(self, cut: float) -> bool:
-        """Return whether some threshold gains more than this cut,
-        by more than rounding it could lose.
+        """Return whether some threshold gains more than this cut, by more than rounding it could
+        lose.
         """
         if self.curve is None or len(self.curve[0]) == 0:
             return False

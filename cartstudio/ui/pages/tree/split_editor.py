@@ -147,8 +147,8 @@ class SplitEditor(QWidget):
         return self._node.tree.schema.columns[split.column]
 
     def _shown(self, best: Split) -> tuple[Split, list[float]]:
-        """Return the node's own split and cuts if they are on this column,
-        or else the column's best.
+        """Return the node's own split and cuts if they are on this column, or else the column's
+        best.
         """
         tree = self._node.tree
         at = self._node.number

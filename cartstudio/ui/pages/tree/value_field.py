@@ -114,8 +114,8 @@ def _not_a_value(column: Column) -> str:
 
 
 def _how_read(column: Column, text: str, value: float) -> str:
-    """Return the value in the words of the tree's own questions,
-    unless that is just what was typed.
+    """Return the value in the words of the tree's own questions, unless that is just what was
+    typed.
     """
     shown = value_text(column, value)
     if shown == text.strip():

@@ -220,8 +220,8 @@ class ClassHeadlines(Headlines):
         return quoted(name, len(name)) if " " in name or not name[:1].isalpha() else one_word(name)
 
     def _is_event(self, number: int) -> bool:
-        """Return whether the target's own name can stand for the class,
-        as Churn can for its Yes.
+        """Return whether the target's own name can stand for the class, as Churn can for its
+        Yes.
         """
         is_yes = self.value.classes[number].lower() in hints.words("answers.yes")
         is_rate = self.target.lower() in hints.words("names.rates")
@@ -238,8 +238,8 @@ class ClassHeadlines(Headlines):
 
 
 def _speaks_for_itself(name: str) -> bool:
-    """Return whether a class means something without its column's name,
-    as `circle` does and `no` not.
+    """Return whether a class means something without its column's name, as `circle` does and
+    `no` not.
     """
     answers = (*hints.words("answers.yes"), *hints.words("answers.no"))
     return name[:1].isalpha() and 1 < len(name) <= 20 and name.lower() not in answers

@@ -185,8 +185,8 @@ class EffectActing(ActingWords):
         return bool(good < 0) != self.terms.wants_less
 
     def _results(self, amount: float) -> str:
-        """Return a total of good done, in the outcome's own direction:
-        `120 fewer cases of Churn`.
+        """Return a total of good done, in the outcome's own direction: `120 fewer cases of
+        Churn`.
         """
         terms = self.terms
         is_fewer = self._is_fewer(amount)

@@ -94,6 +94,7 @@ def node_chart(project: Project, node: int) -> Chart:
 
 def segments_chart(project: Project, is_shared: bool) -> Chart:
     """Return the segments' curves together.
+
     Of many, it has the highest, the lowest and the largest.
     """
     tree = project.tree
@@ -140,8 +141,8 @@ def segments_chart(project: Project, is_shared: bool) -> Chart:
 
 
 def unseen_chart(unseen: RankedRows, tree: Tree) -> Chart:
-    """Return the curves of the unseen rows,
-    in up to three groups by the risk that they were given.
+    """Return the curves of the unseen rows, in up to three groups by the risk that they were
+    given.
     """
     end = tree.schema.target.times[-1]
 

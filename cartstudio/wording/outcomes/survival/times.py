@@ -74,6 +74,7 @@ class Times:
 
     def read(self, text: str) -> float:
         """Read a length of time as it is typed, with or without its unit.
+
         Anything else is refused.
         """
         typed = re.fullmatch(r"\s*([\d.,\s]*\d)(\D*)", text)
