@@ -115,7 +115,7 @@ class SizeControl(QWidget):
         if model is not None and best is not None:
             # Translators: a link that goes back to the recommended number of segments.
             to_size = _("Back to {count}", count=int(model.sequence.leaves[best]))
-            self.recommended.setText(_("Drop the edits") if project.is_edited else to_size)
+            self.recommended.setText(_("Drop edits") if project.is_edited else to_size)
             back = _("Back to the recommended size")
             self.recommended.setAccessibleName(back)
             self.recommended.setToolTip(tip(f"{back}\n{_why_recommended(project)}"))
