@@ -1,4 +1,4 @@
-"""Give the first slide's sentence on what its segments find, for the other slides to repeat."""
+"""What the first slide says: the columns that matter most, the top segments, and their reach."""
 
 from dataclasses import dataclass
 from itertools import islice
@@ -158,7 +158,7 @@ def action(project: Project) -> Action:
 
 
 def deck_reach(project: Project) -> str:
-    """Say what the first slide says that its segments find, for the other slides to say the same.
+    """Give the first slide's sentence on what its segments find, for the other slides to repeat.
 
     It is empty where that slide gives no such figure, or where a cut-off gives it everywhere."""
     top = project.assessment.top_segments

@@ -5,7 +5,7 @@ import numpy as np
 from cartstudio.diagram.bars import mix_bar
 from cartstudio.diagram.looks.base import Look
 from cartstudio.diagram.shapes import Box, Group, Label, Lines, Shape
-from cartstudio.diagram.text import SMALL, elide, width_of, wrap
+from cartstudio.diagram.text import SMALL, elide, width_of, wrap, wrap_whole
 from cartstudio.diagram.theme import LIGHT, Theme, blend
 from cartstudio.export.pictures.page import NO_LEGEND, PageFormat, TitledPage
 from cartstudio.project.state import Project
@@ -35,6 +35,7 @@ _PADDING = 18.0  # This is the space beside the text in a card.
 _INSET = 9.0  # This is the space above and below that text.
 _GAP = 12.0  # This is the gap between cards.
 _TALLEST_CARD = 132.0
+_MOST_REACH_LINES = 7  # A longer text under the cards is set smaller.
 _MIX = 16.0  # This is the height of the bar of a card's whole mix.
 
 
@@ -157,7 +158,9 @@ def _segments(
 ) -> list[Shape]:
     theme = look.theme
     size = _LARGEST_TYPE + 1 if height > 480 else _LARGEST_TYPE - 3
-    reach = wrap(told.reach, width, size, most_lines=7)
+    while size > SMALL and len(wrap_whole(told.reach, width, size)) > _MOST_REACH_LINES:
+        size -= 1
+    reach = wrap(told.reach, width, size, most_lines=_MOST_REACH_LINES)
     room = height - _HEADING - len(reach) * _LINE * size - 8
     depth = min(room / max(len(told.cards), 1) - _GAP, _TALLEST_CARD)
     widest = max((_figure_width(card) for card in told.cards), default=0)
