@@ -6,6 +6,7 @@ are those that Benjamini and Hochberg's rule picks. None stands if linked rows t
 each other's class than their neighbours do. Nothing depends on the order of the rows.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -23,12 +24,13 @@ _STANDARD_ERRORS = 2
 _MOST_EXCESS = 0.05  # A few large groups could give away more than this, and yet pass for chance.
 _NO_PAIRS = np.empty((2, 0), np.intp)
 
-# These only bound the time that the search takes.
+# These only bound the time and memory that the search takes.
 _PROBES = 400
 _LARGE = 20_000
 _MOST_PAIRS = 8000**2
 _SMALLEST_BLOCK = 200
 _MOST_COMPARED = 2000
+_MOST_JUDGED = 100_000  # The neighbours of about this many points are held at once.
 
 
 def look_alikes(
@@ -141,8 +143,24 @@ def _near_pairs(space: Space) -> Indices:
     if len(space) ** 2 <= _MOST_PAIRS:
         return _links(space, [(everyone, everyone)])
     most = max(_SMALLEST_BLOCK, _MOST_PAIRS // len(space) // 2)
-    turns = ([(block, block) for block in space.blocks(most, turn)] for turn in range(2))
-    return np.concatenate([_links(space, each) for each in turns], axis=1)
+    parts = math.ceil(len(space) / _MOST_JUDGED)
+    found = []
+    for turn in range(2):
+        searches = [(block, block) for block in space.blocks(most, turn)]
+        for start in range(parts):
+            links = _links(space, searches[start::parts])
+            found.append(_spanning(links) if parts > 1 else links)
+    return np.concatenate(found, axis=1)
+
+
+def _spanning(pairs: Indices) -> Indices:
+    """Link the same points with one pair each, as ten near copies would otherwise take ninety."""
+    if not pairs.size:
+        return pairs
+    ends, points = pd.factorize(pairs.ravel())
+    groups = linked_groups(np.arange(len(points)), ends.reshape(2, -1))
+    firsts = points[np.unique(groups, return_index=True)[1]][groups]
+    return np.asarray(np.stack([points, firsts])[:, points != firsts])
 
 
 def _links(space: Space, searches: Sequence[tuple[Indices, Indices]]) -> Indices:

@@ -129,6 +129,19 @@ def test_a_large_table_is_searched_too(copied, blur):
     assert groups.max() + 1 >= len(rows) - 1.1 * copied
 
 
+def test_a_table_judged_in_parts_links_its_copies_with_few_pairs(monkeypatch):
+    monkeypatch.setattr("cartstudio.data.checks.look_alikes._MOST_JUDGED", 4000)
+    random = np.random.default_rng(0)
+    originals = np.arange(10_000) // 10
+    values = random.normal(size=(8, 1000))[:, originals] + random.normal(0, 0.002, (8, 10_000))
+    rows = np.arange(10_000)
+    pairs = look_alikes(list(values), [False] * 8, rows, originals % 2)
+    groups = linked_groups(rows, pairs)
+    assert np.array_equal(groups, groups[10 * originals])
+    assert groups.max() + 1 >= 990
+    assert pairs.shape[1] < 2 * len(rows)
+
+
 def test_links_join_groups_at_any_remove():
     joined = linked_groups(np.array([3, 3, 2, 2, 1, 0]), np.array([[1, 3], [2, 4]]))
     assert joined.tolist() == [0, 0, 0, 0, 0, 1]
