@@ -37,6 +37,20 @@ def back_to_english():
     language.use(language.Language())
 
 
+@pytest.fixture
+def short_searches(monkeypatch):
+    """For a test of what is done with the search's trees, and not of how good they are."""
+    monkeypatch.setattr("cartstudio.tree.search.annealer._MOST_EFFORT", 20_000_000)
+    monkeypatch.setattr("cartstudio.tree.search.boosting._TREES", 3)
+
+
+@pytest.fixture(autouse=True)
+def short_workbooks(request, monkeypatch):
+    """Every row of a workbook has the same formulas, so only its own tests need the thousand."""
+    if request.path.name != "test_workbook.py":
+        monkeypatch.setattr("cartstudio.export.code.formula_workbook._MOST_READY_ROWS", 20)
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of reference data, which is not part of the project."""

@@ -23,7 +23,9 @@ def test_the_search_says_what_a_readable_tree_costs(user, tmp_path, target):
     assert readability_note(user.project) in (tmp_path / "report.html").read_text("utf-8")
 
 
-def test_the_other_methods_are_one_choice_and_every_view_works_on_them(user, tmp_path):
+def test_the_other_methods_are_one_choice_and_every_view_works_on_them(
+    user, tmp_path, short_searches
+):
     user.open_frame(mixed_table(1, rows=300, classes=3), tmp_path)
     user.option("Find a better tree")
     assert user.options()["method"].chosen == "search"

@@ -186,11 +186,8 @@ def test_opening_again_and_again_keeps_no_old_project_or_thread(birds):
 @pytest.mark.timeout(0)
 @pytest.mark.qt_log_ignore("not accepted by receiving|outside target window", extend=True)
 @pytest.mark.parametrize("target", ["species", "sex", "body_mass_g"])
-def test_random_clicks_never_raise(birds, tmp_path, monkeypatch, target):
+def test_random_clicks_never_raise(birds, tmp_path, short_searches, target):
     """CARTSTUDIO_MONKEY=actions,seed makes a longer run."""
-    # The window is on trial here, so short searches will do.
-    monkeypatch.setattr("cartstudio.tree.search.annealer._MOST_EFFORT", 20_000_000)
-    monkeypatch.setattr("cartstudio.tree.search.boosting._TREES", 3)
     actions, seed = map(int, os.environ.get("CARTSTUDIO_MONKEY", "180,0").split(","))
     mixed_table(0, rows=200, classes=3).to_csv(tmp_path / "mixed.csv", index=False)
     pd.DataFrame({"x": [1, 2, None, None], "y": list("aabb")}).to_csv(
@@ -227,9 +224,7 @@ def test_random_clicks_never_raise(birds, tmp_path, monkeypatch, target):
 @pytest.mark.timeout(0)
 @pytest.mark.qt_log_ignore("not accepted by receiving|outside target window", extend=True)
 @pytest.mark.parametrize("outcome", ["ordered classes", "a time", "an effect", "a weighted effect"])
-def test_random_clicks_never_raise_on_the_other_kinds(user, tmp_path, monkeypatch, outcome):
-    monkeypatch.setattr("cartstudio.tree.search.annealer._MOST_EFFORT", 20_000_000)
-    monkeypatch.setattr("cartstudio.tree.search.boosting._TREES", 3)
+def test_random_clicks_never_raise_on_the_other_kinds(user, tmp_path, short_searches, outcome):
     actions, seed = map(int, os.environ.get("CARTSTUDIO_MONKEY", "15,0").split(","))
     for at, name in enumerate(("table.csv", "newer.csv")):
         random = np.random.default_rng([seed, at])
