@@ -20,14 +20,10 @@ from cartstudio.data.table import Reading
 from cartstudio.data.type_inference.categories import type_categories
 from cartstudio.data.type_inference.category_codes import CodeFinder
 from cartstudio.data.type_inference.coded_numbers import with_codes_settled
+from cartstudio.data.type_inference.dates import counts_days, type_dates, type_durations
 from cartstudio.data.type_inference.labels import settle_labels
 from cartstudio.data.type_inference.letter_case import case_matters
-from cartstudio.data.type_inference.numbers_and_dates import (
-    counts_days,
-    type_dates,
-    type_durations,
-    type_numbers,
-)
+from cartstudio.data.type_inference.numbers import type_numbers
 from cartstudio.data.type_inference.raw_column import FileContext, RawColumn, TypedColumn
 from cartstudio.data.type_inference.tick_columns import lists_codes
 from cartstudio.data.values.number_text import plain_numbers, worth_keeping

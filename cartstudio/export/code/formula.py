@@ -9,7 +9,7 @@ from xlsxwriter.utility import xl_col_to_name
 
 from cartstudio.data.preparing.replaying import raw_inputs
 from cartstudio.data.table import Derivation
-from cartstudio.data.type_inference.numbers_and_dates import label_codes
+from cartstudio.data.type_inference.numbers import label_codes
 from cartstudio.export.code.derived_steps import (
     Match,
     as_in_file,

@@ -19,7 +19,7 @@ from sqlglot import exp
 
 from cartstudio.data import hints
 from cartstudio.data.table import Reading, Tick
-from cartstudio.data.type_inference.numbers_and_dates import label_codes
+from cartstudio.data.type_inference.numbers import label_codes
 from cartstudio.data.values import date_text
 from cartstudio.data.values.category_lookup import NO, YES
 from cartstudio.data.values.duration_text import MINUTES_FIRST, UNIT_WORDS, UNITS
