@@ -1,4 +1,7 @@
-"""What is timed in the window while a large table is open."""
+"""What is timed in the window while a large table is open.
+
+Whatever loads numpy is imported late, so that the window paints first, as it does for a user.
+"""
 
 import statistics
 import threading
@@ -10,8 +13,6 @@ from pathlib import Path
 from PySide6.QtCore import QPointF, QTimer
 from PySide6.QtTest import QTest
 
-from cartstudio.tree.core.settings import Settings
-from cartstudio.ui.state.node import Node
 from cartstudio.ui.state.page_name import PageName
 from tests.benchmarks.driver import LEFT, MOVE, PRESS, RELEASE, Driver
 from tests.benchmarks.process import peak_gigabytes
@@ -104,6 +105,7 @@ class LargeTableProbe(Driver):
         """The root's cut follows a mouse that reports 125 times a second."""
         from cartstudio.tree.growing.splits import Split
         from cartstudio.ui.state.document import Drag
+        from cartstudio.ui.state.node import Node
 
         document = self.window.workspace.document
         drag = Drag(document.project)
@@ -131,6 +133,8 @@ class LargeTableProbe(Driver):
         return {"cut drag": 1000 * (shown[30] - shown[0]) / 30}
 
     def _huge_tree(self):
+        from cartstudio.tree.core.settings import Settings
+
         state = self.window.workspace.state
         view = self.tree_page.tree_pane.view
         usual = state.document.project
@@ -157,6 +161,7 @@ class LargeTableProbe(Driver):
         return found
 
     def _number_step(self):
+        from cartstudio.tree.core.settings import Settings
         from cartstudio.ui.state.loading import with_target
 
         document = self.window.workspace.document
@@ -173,6 +178,7 @@ class LargeTableProbe(Driver):
         from cartstudio.export.options import ExportOptions
         from cartstudio.export.rows.classifying import classify_file
         from cartstudio.export.rows.writing import write_rows
+        from cartstudio.ui.state.node import Node
 
         space = self.window.workspace
         document, state = space.document, space.state
