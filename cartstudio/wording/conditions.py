@@ -105,12 +105,8 @@ def is_within(
         return is_on_side(name, column, low, True, style)
     if not column.is_whole or math.floor(low) == math.floor(high):
         first, last = (_written(column, end, style) for end in (low, high))
-        if name is None:
-            return Clause(_("over {low} up to {high}", low=first, high=last))
-        if style == "prose":
-            return Clause(
-                _("{column} is over {low} up to {high}", column=name, low=first, high=last)
-            )
+        if name is None or style == "prose":
+            return Clause(_range_in_prose(name, column, first, last))
         return Clause(f"{first} < {name} ≤ {last}")
     first = _written(column, math.floor(low) + 1.0, style)
     last = _written(column, float(math.floor(high)), style)
@@ -145,6 +141,17 @@ def _compares_in_prose(name: str, column: Column, sign: str, value: str) -> str:
         case ">" if is_date:
             return _("{column} is after {value}", **places)
     return _("{column} is over {value}", **places)
+
+
+def _range_in_prose(name: str | None, column: Column, low: str, high: str) -> str:
+    is_date = column.kind in ("date", "time")
+    if name is None and is_date:
+        return _("after {low} up to {high}", low=low, high=high)
+    if name is None:
+        return _("over {low} up to {high}", low=low, high=high)
+    if is_date:
+        return _("{column} is after {low} up to {high}", column=name, low=low, high=high)
+    return _("{column} is over {low} up to {high}", column=name, low=low, high=high)
 
 
 def or_blank(clause: Clause, style: Style = "signs") -> Clause:

@@ -76,3 +76,9 @@ def test_a_round_cut_of_whole_numbers_stays_round():
     column = grow(frame, "y").schema.columns[0]
     told = [say.is_on_side(None, column, cut, True).text for cut in (0.5, 500, 50_000)]
     assert told == ["≥ 1", "≥ 501", "> 50,000"]
+
+
+def test_a_range_of_dates_starts_after_its_first_and_not_over_it():
+    day = Column("day", "date")
+    assert say.is_within(None, day, 19_000, 19_030).text.startswith("after ")
+    assert say.is_within("day", day, 19_000, 19_030, "prose").text.startswith("day is after ")
