@@ -1,5 +1,6 @@
 """The typeface, and fitting text to a width."""
 
+import re
 import unicodedata
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -8,6 +9,7 @@ from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF
 
 FAMILY = "Inter"  # Not translated: it is the name of a typeface.
 SMALL = 12  # This is the smallest type in an exported picture, in pixels.
+_BREAKING_SPACES = re.compile(r"[^\S\N{NO-BREAK SPACE}]+")
 
 
 @cache
@@ -35,11 +37,14 @@ def width_of(text: str, size: int, bold: bool = False) -> float:
 
 
 def one_line(text: str) -> str:
-    """Without line breaks, or the control characters that XML cannot hold."""
+    """Without line breaks, or the control characters that XML cannot hold.
+
+    A no-break space stays, as it holds together the thousands of a number, or a number and a unit.
+    """
     if text.isprintable():
         return text
     kept = (" " if unicodedata.category(c) in ("Cc", "Cs", "Cn") else c for c in text)
-    return " ".join("".join(kept).split())
+    return _BREAKING_SPACES.sub(" ", "".join(kept)).strip()
 
 
 def elide(text: str, width: float, size: int, bold: bool = False) -> str:

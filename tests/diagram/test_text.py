@@ -39,5 +39,10 @@ def test_a_narrow_box_widens_to_keep_a_sign_beside_its_date():
     assert lines[-1][-1].text == "≤ 04/10/2016"
 
 
+def test_a_line_never_ends_at_a_no_break_space():
+    number = "12\N{NO-BREAK SPACE}000"
+    assert wrap(f"about {number}", width_of("about 12 0", SMALL), SMALL) == ["about", number]
+
+
 def test_line_breaks_and_control_characters_become_one_space():
     assert one_line("a\r\nb\x00\x1bc") == "a b c"
