@@ -31,7 +31,7 @@ def share_key(
     low, high = percent(0), percent(1)
     rest = _SCALE + 3 * GAP + width_of(low + high + overall, SMALL)
     subject = _("Share of {answer}", answer=one_word(name))
-    title = text_key(theme, 0, subject, min(longest, room - rest))
+    title = text_key(theme, 0, subject, min(max(longest, room / 3), room - rest))
     scale = ends_key(theme, low, high, fills, room, share, title.width + GAP * 0.75)
     meaning = text_key(theme, scale.width + GAP * 1.5, overall, room)
     tick = _tick(theme, scale.width + GAP * 1.125)

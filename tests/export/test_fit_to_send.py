@@ -4,6 +4,8 @@ from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
+import pytest
+from pypdf import PdfReader
 
 from cartstudio.export.pictures.flowing import flowed
 from cartstudio.export.pictures.paper import pdf_bytes
@@ -49,6 +51,20 @@ def test_no_row_of_a_table_is_broken_across_pages(qapp, tmp_path):
         text = text_of(path)
         assert "Who" in text
         assert text.count("opens") == text.count("closes") > 0
+
+
+@pytest.mark.parametrize(
+    ("opening", "rows"), [("<p>opens</p>", 3), ("<h2>opens</h2><p>a</p><p>b</p>", 7)]
+)
+def test_a_caption_or_a_short_section_is_on_the_page_of_its_table(qapp, tmp_path, opening, rows):
+    size = SimpleNamespace(width=600, height=500)
+    table = f"<table cellpadding=3>{'<tr><td>row</td></tr>' * rows}</table>"
+    for lines in range(7, 15):
+        html = f"{'<p>text</p>' * lines}{opening}{table}<h2>Next</h2>{'<p>text</p>' * 6}"
+        pages = flowed(html, "", size, Progress())
+        (path := tmp_path / "t.pdf").write_bytes(pdf_bytes(pages, size, "", Progress()))
+        for text in (page.extract_text() for page in PdfReader(path).pages):
+            assert text.count("row") == rows * ("opens" in text)
 
 
 def test_a_question_is_set_apart_in_the_list_of_columns():

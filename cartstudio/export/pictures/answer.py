@@ -83,7 +83,7 @@ def _bars(
         return start + span * (amount - min(ends)) / (max(ends) - min(ends) or 1)
 
     overall = x_of(segments.overall)
-    shapes = [_heading(bars_heading(project), bars_caption(segments), width, 20, theme)]
+    shapes = _captioned(bars_heading(project), bars_caption(segments), width, theme)
     y = _HEADING - 8
     for column in columns:
         y += _NAME_PITCHES * pitch
@@ -254,6 +254,14 @@ def _stacked(lines: list[Label], depth: float, size: int, theme: Theme) -> list[
         lines = [*lines[: most - 1], Label(0, 0, more, size, theme.muted, anchor="start")]
     first = (depth - (len(lines) - 1) * _LINE * size) / 2
     return [Group([line], y=first + at * _LINE * size) for at, line in enumerate(lines)]
+
+
+def _captioned(text: str, caption: str, width: float, theme: Theme) -> list[Shape]:
+    """A caption that has no room beside its heading goes under it."""
+    if width_of(text, 20, True) + 10 + width_of(caption, SMALL) <= width:
+        return [_heading(text, caption, width, 20, theme)]
+    under = _paragraph([elide(caption, width, SMALL)], 0, 25, SMALL, theme.muted)
+    return [_heading(text, "", width, 20, theme), *under]
 
 
 def _heading(text: str, remark: str, width: float, size: int, theme: Theme) -> Shape:

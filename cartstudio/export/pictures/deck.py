@@ -6,7 +6,7 @@ import numpy as np
 
 from cartstudio.diagram.chart import ChartDiagram
 from cartstudio.diagram.shapes import Group, Label, Shape
-from cartstudio.diagram.text import SMALL, elide
+from cartstudio.diagram.text import SMALL, wrap
 from cartstudio.diagram.theme import Theme
 from cartstudio.export.pictures.page import NO_LEGEND, PageFormat, TitledPage
 from cartstudio.export.pictures.table import PageTable
@@ -40,6 +40,7 @@ _FULLEST = 0.8  # The rest of a slide's height is left as air between the segmen
 _MOST_COLUMNS = 6  # The running totals that come after these are left to the gains chart.
 _BETWEEN = 40.0
 _CHART_ZOOM = 1.25
+_CAPTION_LINE = 18
 
 
 def top_segments_page(project: Project, paper: PageFormat, theme: Theme) -> TitledPage:
@@ -133,14 +134,18 @@ def chart_pages(project: Project, paper: PageFormat, theme: Theme) -> list[Title
     foot = charts[0].footnote or charts_footnote(project)
     left, top, width, height = paper.room(NO_LEGEND, foot)
     span = (width + _BETWEEN) / len(charts) - _BETWEEN
+    captions = [wrap(chart.caption, span, SMALL + 1, most_lines=3) for chart in charts]
+    head = 28 + _CAPTION_LINE * max(map(len, captions))
     shapes = list[Shape]()
-    for at, chart in enumerate(charts):
+    for at, (chart, caption) in enumerate(zip(charts, captions, strict=True)):
         x = left + at * (span + _BETWEEN)
-        caption = elide(chart.caption, span, SMALL + 1)
         shapes += [
             Label(x, top + 8, chart.title, 15, theme.ink, bold=True, anchor="start"),
-            Label(x, top + 28, caption, SMALL + 1, theme.muted, anchor="start"),
-            _drawn(chart, theme, x, top + 46, span, min(height - 52, span)),
+            *(
+                Label(x, top + 28 + _CAPTION_LINE * n, line, SMALL + 1, theme.muted, anchor="start")
+                for n, line in enumerate(caption)
+            ),
+            _drawn(chart, theme, x, top + head, span, min(height - head - 6, span)),
         ]
     title = charts[0].headline if charts[0].footnote else _("How well it predicts")
     return [TitledPage.of(paper, theme, title, Group(shapes), foot)]
@@ -158,6 +163,9 @@ def _fitted(
     has_headings: bool,
     sizes: tuple[int, ...] = _TYPE_SIZES,
 ) -> PageTable:
-    """Return the table in the largest type that takes no more pages than the smallest does."""
+    """Return the table in the largest type that takes no more pages than the smallest does.
+
+    Type that squeezes the columns comes last, as it breaks their words and figures.
+    """
     tables = [PageTable.of(lines, width, size, has_headings) for size in sizes]
-    return min(tables, key=lambda table: len(table.cut(height)))
+    return min(tables, key=lambda table: (-table.squeeze, len(table.cut(height))))

@@ -1,8 +1,9 @@
 """Text on pages. Qt would break a page anywhere in a table, so the breaks are chosen here."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import QEventLoop, QRectF
 from PySide6.QtGui import (
@@ -23,9 +24,10 @@ from cartstudio.progress import Progress
 
 _MARGIN = 48.0
 _ABOVE_TEXT = 2.0  # A break lies this far above a line, within the padding of a cell.
-# These two are shares of the page's height.
+# These three are shares of the page's height.
 _LEAST_ON_LAST = 0.3
 _TALLEST_KEPT_WHOLE = 0.4
+_TALLEST_SECTION_KEPT_WHOLE = 0.7
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class _Break:
     top: float
     is_clean: bool = True  # The others serve only where one piece is taller than a page.
     headings: tuple[float, float] = (0.0, 0.0)  # A table's headings are repeated above it.
+    starts_section: bool = False
 
 
 def flowed(html: str, style: str, size: Picture, progress: Progress) -> list[Page]:
@@ -48,6 +51,7 @@ def flowed(html: str, style: str, size: Picture, progress: Progress) -> list[Pag
     end = document.size().height()
     progress.check()
     breaks = sorted(_breaks(document, height), key=lambda each: each.top)
+    breaks = _with_short_sections_whole(breaks, end, height)
     starts = _page_starts(breaks, end, height)
     # A few lines are not left alone on a last page, so the page before it gives it some more.
     if len(starts) > 1:
@@ -76,6 +80,15 @@ def flowed(html: str, style: str, size: Picture, progress: Progress) -> list[Pag
     return [partial(paint_page, start, stop) for start, stop in zip(starts, stops, strict=True)]
 
 
+def _with_short_sections_whole(breaks: list[_Break], end: float, height: float) -> list[_Break]:
+    tops = [*(each.top for each in breaks if each.starts_section), end]
+    short = [(a, b) for a, b in pairwise(tops) if b - a <= _TALLEST_SECTION_KEPT_WHOLE * height]
+    return [
+        replace(each, is_clean=False) if any(a < each.top < b for a, b in short) else each
+        for each in breaks
+    ]
+
+
 def _room_ends(start: _Break, height: float) -> float:
     return start.top + height - (start.headings[1] - start.headings[0])
 
@@ -90,7 +103,7 @@ def _page_starts(breaks: list[_Break], end: float, height: float) -> list[_Break
 
 
 def _breaks(document: QTextDocument, height: float) -> Iterator[_Break]:
-    """A row and a short table stay whole, and a heading stays with what follows it."""
+    """A row and a short table stay whole, and a heading or a caption stays with what follows."""
     layout = document.documentLayout()
 
     def top_of(block: QTextBlock) -> float:
@@ -113,10 +126,12 @@ def _breaks(document: QTextDocument, height: float) -> Iterator[_Break]:
                 headings = (first, body)
             is_inside = row > heads and last - first > _TALLEST_KEPT_WHOLE * height
             starts_row = table.cellAt(block.position()).column() == 0
-            is_clean = starts_row and (is_inside or (row == 0 and is_clean))
+            is_clean = starts_row and is_inside
         if block.text():
             lines = block.layout()
-            for at in range(lines.lineCount()):
-                yield _Break(top + lines.lineAt(at).y(), is_clean and at == 0, headings)
-            follows_heading = block.blockFormat().headingLevel() > 0
+            is_heading = block.blockFormat().headingLevel() > 0
+            yield _Break(top + lines.lineAt(0).y(), is_clean, headings, is_heading)
+            for at in range(1, lines.lineCount()):
+                yield _Break(top + lines.lineAt(at).y(), False, headings)
+            follows_heading = is_heading
         block = block.next()

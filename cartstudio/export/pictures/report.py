@@ -34,6 +34,9 @@ from cartstudio.wording.settings import describe
 _MOST_RULES = 2000
 _MOST_CLASSES_ACROSS = 10
 _MOST_BARS = 8
+_BRIEF = 16  # A cell with fewer characters than this never wraps.
+_MOST_UNFOLDED = 7  # A table of more columns has its long headings on two lines.
+_MOST_LINES_KEPT_WHOLE = 20
 _LONGEST_BAR = 80  # This is counted in spaces.
 # Not translated: this is CSS.
 _STYLE = f"""
@@ -53,6 +56,8 @@ body {{ font: 14px/1.5 {FAMILY}, Helvetica, Arial, sans-serif; color: {LIGHT.ink
 figure {{ margin: 16px 0; overflow-x: auto; border: 1px solid {LIGHT.line}; break-inside: avoid }}
 svg {{ display: block; max-width: 100%; min-width: 760px; height: auto }}
 .bar {{ border-radius: 3px; print-color-adjust: exact }}
+h2, p:has(+ table) {{ break-after: avoid }}
+tr, table.short {{ break-inside: avoid }}
 """
 
 
@@ -138,7 +143,9 @@ def _importance(project: Project) -> list[str]:
     )
     return [
         _tag("h2", _("Important columns")),
-        f"<table>{lines}</table>" if lines else _tag("p", _("None: the tree has no split.")),
+        f'<table class="short">{lines}</table>'
+        if lines
+        else _tag("p", _("None: the tree has no split.")),
     ]
 
 
@@ -171,16 +178,29 @@ def _tag(name: str, text: str, attributes: str = "") -> str:
     return f"<{name}{attributes}>{escape(one_line(text), quote=False)}</{name}>"
 
 
+def _folded_heading(text: str, attributes: str) -> str:
+    """Qt would narrow a column of prose to a word or two before it wrapped a heading."""
+    text = escape(one_line(text), quote=False)
+    if len(text) >= _BRIEF:
+        text = " <br>".join(text.rsplit(" ", 1))
+    return f"<th{attributes}>{text}</th>"
+
+
 def _table(
     headings: Sequence[str] | None, lines: Iterable[Sequence[str]], text_columns: int = 1
 ) -> str:
     def line(tag: str, cells: Sequence[str]) -> str:
         looks = (
             f' align="{"left" if at < text_columns else "right"}"'
-            + ' class="brief"' * (len(cell) < 16)
+            + ' class="brief"' * (len(cell) < _BRIEF)
             for at, cell in enumerate(cells)
         )
-        return f"<tr>{''.join(map(partial(_tag, tag), cells, looks))}</tr>\n"
+        write = (
+            _folded_heading if tag == "th" and len(cells) > _MOST_UNFOLDED else partial(_tag, tag)
+        )
+        return f"<tr>{''.join(map(write, cells, looks))}</tr>\n"
 
     head = f"<thead>{line('th', headings)}</thead>" if headings else ""
-    return f"<table>{head}{''.join(line('td', cells) for cells in lines)}</table>"
+    body = [line("td", cells) for cells in lines]
+    look = ' class="short"' * (len(body) <= _MOST_LINES_KEPT_WHOLE)
+    return f"<table{look}>{head}{''.join(body)}</table>"

@@ -32,6 +32,7 @@ class PageTable:
     has_headings: bool = True  # The headings are then its first line.
     marked: int = 0  # So many lines stand out, from the first under the headings.
     inset: float = _INSET
+    squeeze: float = 1.0  # The columns of figures have this share of the width that they need.
 
     @classmethod
     def of(
@@ -51,7 +52,7 @@ class PageTable:
         squeeze = min(0.72 * width / sum(widths), 1)
         widths = [each * squeeze for each in widths]
         widths[1] = width - sum(widths)
-        return cls(lines, widths, size, has_headings)
+        return cls(lines, widths, size, has_headings, squeeze=squeeze)
 
     @cached_property
     def heights(self) -> list[float]:
