@@ -5,13 +5,14 @@ import re
 import string
 import zipfile
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
 from babel.messages.catalog import Catalog
 from pptx import Presentation
-from PySide6.QtWidgets import QDoubleSpinBox, QMessageBox, QTabBar
+from PySide6.QtWidgets import QDoubleSpinBox, QMessageBox, QPushButton, QTabBar
 
 from cartstudio.data.steps import Condition, Filter, NewColumn
 from cartstudio.data.table import Reading
@@ -29,7 +30,7 @@ from cartstudio.wording.own_words import value_title
 from cartstudio.wording.typed import read_value
 from cartstudio.wording.values import class_label
 from tests.ui.reader import Reader
-from tests.ui.user import CONTROL, Key, plain, wait_until
+from tests.ui.user import CONTROL, Key, plain, pump, wait_until
 from tests.wording.translations import messages, task
 
 ACCENTED = str.maketrans(
@@ -304,3 +305,34 @@ def test_a_project_is_the_same_file_in_any_language(user, tmp_path, way):
     english = saved("english.cart")
     user.menu("Language", "Polski")
     assert saved("polish.cart") == english
+
+
+def test_the_long_note_over_the_polish_campaign_shows_whole(user):
+    user.menu("Language", "Polski")
+    user.press("Kampania")
+    for name in ("segments", "check"):
+        detail = user.page(name).headline.detail
+        assert detail.wordWrap()
+        assert detail.heightForWidth(detail.width()) <= detail.height()
+
+
+def test_a_long_link_under_a_note_shows_whole(user, tmp_path):
+    user.menu("Language", "Polski")
+    rows = "Płeć;Wynik\n" + "mężczyzna;tak\nkobieta;nie\n" * 20
+    (path := tmp_path / "t.csv").write_text(rows, "cp1250")
+    user.open(path)
+    (link,) = (each for each in user.window.findChildren(QPushButton) if "1252" in each.text())
+    assert link.width() >= link.sizeHint().width()
+
+
+def test_the_note_of_work_widens_at_once_for_a_longer_stage(user):
+    status = user.window.status
+    job = SimpleNamespace(stage="", fraction=None)
+    status._runners.insert(0, SimpleNamespace(job=job))
+    for stage in ("Short", "A stage with a very much longer name"):
+        job.stage = stage
+        status._show_progress()
+        pump()
+        is_whole = status.stage.width() >= status.stage.sizeHint().width()
+    status._runners.pop(0)
+    assert is_whole

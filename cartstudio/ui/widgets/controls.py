@@ -91,6 +91,20 @@ class Line(QLabel):
         return self.text().replace("\n", " ")
 
 
+class Passage(QLabel):
+    """A label that takes one line where there is room, and wraps where there is not."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__(wordWrap=True)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setMinimumWidth(60)
+
+    def sizeHint(self) -> QSize:
+        metrics = self.fontMetrics()
+        return QSize(metrics.horizontalAdvance(self.text()) + 3, metrics.height())
+
+
 class Sentences(QLabel):
     """Shows as many whole sentences as fit, and all of them in a tooltip."""
 

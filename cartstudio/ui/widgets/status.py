@@ -95,6 +95,7 @@ class Status(QFrame):
             self.bar.setRange(0, 0 if fraction is None else _STEPS)
             self.bar.setValue(round((fraction or 0) * _STEPS))
             self.busy.show()
+            self.busy.updateGeometry()  # Otherwise its width is that of the stage before.
         else:  # Its result may have opened a dialog.
             self.busy.hide()
         self._arrange()

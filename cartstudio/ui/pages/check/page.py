@@ -28,7 +28,7 @@ class CheckPage(Page):
         self._leave_out = button("", self._leave_out_leaks, "link")
         self._test = button(_("Test on another file…"), self.check.test_on_a_file, "link")
         self._finish = button(_("Check it now"), document.check_again, "link")
-        self.headline = Headline(self._leave_out, self._test, self._finish)
+        self.headline = Headline(self._leave_out, self._test, self._finish, wraps=True)
         self.figures = Figures(state, commands.exports.output)
         self.matrix = Matrix(state)
         self.steadiness = Steadiness(state)

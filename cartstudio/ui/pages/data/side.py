@@ -9,6 +9,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton
 
 from cartstudio.data.steps import Step
+from cartstudio.diagram.text import wrap_whole
 from cartstudio.ui.commands.prepare_commands import PrepareCommands
 from cartstudio.ui.commands.target_choice import TargetChoice
 from cartstudio.ui.pages.data.notes import Note, Notes, alike_together
@@ -20,6 +21,7 @@ from cartstudio.wording.lists import shorten
 from cartstudio.wording.steps import step_text
 
 _WIDTH = 320
+_LINK_WIDTH = 250  # A link that is longer than this wraps.
 _MOST_SHOWN = 12
 # These are places to break a long word, as the cards are narrow.
 _BREAKS = re.compile(r"(?<=\S{8})_|[^\s_]{30}(?=\S{3})")
@@ -148,5 +150,6 @@ def _text(text: str, role: str = "") -> QLabel:
 def _card(texts: list[QLabel], links: list[QPushButton]) -> QFrame:
     for link in links:
         link.setMinimumWidth(40)
+        link.setText("\n".join(wrap_whole(link.text(), _LINK_WIDTH, 13)))
     lines = [row(*links[at : at + 2], STRETCH) for at in range(0, len(links), 2)]
     return framed(stack(*texts, *lines, margins=(10, 10, 10, 8), gap=3), "note")

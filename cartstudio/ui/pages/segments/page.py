@@ -23,7 +23,7 @@ class SegmentsPage(Page):
         self.listing = Listing(state, commands.exports)
         hint = _("Show lift and the running shares, or copy or save the table")
         self._table: QPushButton = button(_("Table…"), self._offer_table, "link", hint)
-        self.headline = Headline(self._table)
+        self.headline = Headline(self._table, wraps=True)
         self.acting = Acting(state)
         self.importance = Importance(state)
         hint = _("Score a file, likeliest rows first, and keep those above the cut-off")
