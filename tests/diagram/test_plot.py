@@ -8,12 +8,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cartstudio import read_table
 from cartstudio.diagram.looks import look_of
 from cartstudio.diagram.plot.gutters import axis_labels
 from cartstudio.diagram.plot.layers import labels, points
 from cartstudio.diagram.plot.plot_diagram import PlotDiagram
 from cartstudio.diagram.plot.scatter import Frame
 from cartstudio.diagram.text import width_of
+from cartstudio.progress import Progress
+from cartstudio.project.growth import Recipe
+from cartstudio.project.state import grow_project
+from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.explain.column_profiles import profiles_of
 from cartstudio.tree.explain.projection import best_pair
 from cartstudio.tree.explain.trace import Trace, values_of
@@ -241,3 +246,29 @@ def test_a_name_is_left_out_where_dots_would_bury_it():
     assert labels(plot, Frame((0, 1), (0, 1), 400, 400)) == []
     roomy = labels(plot, Frame((0, 1), (0, 2), 400, 400))
     assert sorted(each.text for each in roomy) == ["left", "right"]
+
+
+@pytest.mark.parametrize("size", [0, -1])
+@pytest.mark.parametrize("kind", [{}, {"treatment": "arm", "control": "no"}, {"duration": "days"}])
+def test_blanks_too_few_to_draw_count_in_their_leafs_region(kind, size, tmp_path):
+    random = np.random.default_rng(0)
+    x, z, luck = random.random((3, 1000))
+    is_treated = random.random(1000) < 0.5
+    frame = pd.DataFrame({"x": x, "z": z, "y": 1 * (luck < 0.2 + 0.7 * (x > 0.5) * is_treated)})
+    frame.loc[:6, "x"] = np.nan
+    if "treatment" in kind:
+        frame["arm"] = np.where(is_treated, "yes", "no")
+    if "duration" in kind:
+        frame["days"] = random.integers(1, 90, 1000)
+    frame.to_csv(tmp_path / "table.csv", index=False)
+    table = read_table(tmp_path / "table.csv")
+    recipe = Recipe(table, "y", Settings(prune="none", max_depth=1, **kind))
+    model = grow_project(recipe, Progress()).grown.model
+    tree = model.sequence.tree(size)
+    plot = plot_of(tree, model.data, (0, 1), focus=None if kind else 1)
+    assert plot.scatter.left_out == 7
+    drawn = np.flatnonzero(~np.isnan(plot.boxes).any(axis=1))
+    assert len(drawn) == tree.leaf_count
+    for box in drawn:
+        in_the_tree = plot.look.cell_wordings(tree.node_value, plot.regions.leaves[box])
+        assert plot.look.cell_wordings(plot.cells, box) == in_the_tree

@@ -90,7 +90,18 @@ class PlotDiagram:
         if self.data is None or not is_counted:
             return None
         bands = [axis.bands for axis in scatter.axes]
-        return value_of_cells(self.tree, self.data, scatter.columns, bands, boxes)
+        return value_of_cells(self.tree, self.data, scatter.columns, bands, boxes, self._homes())
+
+    def _homes(self) -> Ints:
+        """Blanks that have no band count in their leaf's only box, so that it matches the leaf."""
+        leaves = self.regions.leaves
+        homes = np.arange(len(leaves))
+        is_drawn = ~np.isnan(self.boxes).any(axis=1)
+        for box in np.flatnonzero(~is_drawn):
+            drawn = np.flatnonzero(is_drawn & (leaves == leaves[box]))
+            if len(drawn) == 1:
+                homes[box] = drawn[0]
+        return homes
 
     @cached_property
     def tints(self) -> Ints:

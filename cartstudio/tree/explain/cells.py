@@ -25,9 +25,18 @@ class Cells(NamedTuple):
 
 
 def value_of_cells(
-    tree: Tree, data: Dataset, axes: Sequence[int], bands: Sequence[Bands], boxes: Floats
+    tree: Tree,
+    data: Dataset,
+    axes: Sequence[int],
+    bands: Sequence[Bands],
+    boxes: Floats,
+    homes: Ints | None = None,
 ) -> NodeValue:
-    """Node `n` is box `n` of some `Regions`, and one more node holds all the rows."""
+    """Node `n` is box `n` of some `Regions`, and one more node holds all the rows.
+
+    `homes` gives, for each box, the box that its rows are counted in.
+    """
+    nodes = np.append(np.arange(len(boxes)) if homes is None else homes, len(boxes))
     rows = slice(None) if data.is_whole else data.labelled
     width = tree.counts.shape[1]
     # The boxes' edges make a grid, which the rows are counted into in one pass.
@@ -47,12 +56,14 @@ def value_of_cells(
     def by_box(weights: Floats | None) -> Ints:
         grid = np.bincount(slots, weights, int(np.prod(shape))).reshape(shape)
         parts = [*zip(*ranges, strict=True), ()]
-        return np.array([grid[part].reshape(-1, width).sum(axis=0) for part in parts])
+        sums = np.zeros((len(nodes), width), grid.dtype)
+        np.add.at(sums, nodes, [grid[part].reshape(-1, width).sum(axis=0) for part in parts])
+        return sums
 
     def box_of_row() -> Ints:
         grid = np.full(shape, len(boxes))
         for box, part in enumerate(zip(*ranges, strict=True)):
-            grid[part] = box
+            grid[part] = nodes[box]
         return grid.take(slots)
 
     counts = by_box(None)
