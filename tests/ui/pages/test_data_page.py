@@ -27,6 +27,12 @@ def used(user):
     return [column.name for column in user.tree.schema.columns]
 
 
+def test_a_column_with_a_minus_one_is_not_called_yes_or_no(user, tmp_path):
+    frame = pd.DataFrame({"flag": [0, 1] * 30, "sign": [-1, 0, 1] * 20, "y": list("aabbb") * 12})
+    columns = user.open_frame(frame, tmp_path).page("Data").grid.listing.columns
+    assert [columns.caption(name) for name in ("flag", "sign")] == ["Yes or no", "Number"]
+
+
 def test_headings_sort_and_change_a_role(customers):
     grid = customers.page("Data").grid
     assert grid.listing.titles == ["Row", "Predicted", "y", "Customer ID", "Monthly bill", "Plan"]
