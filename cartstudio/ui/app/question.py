@@ -19,6 +19,7 @@ from cartstudio.wording.names import column_name
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.values import sought_names
 
+_AROUND_WAYS = 26  # The margins and the gap take so many pixels beside two ways.
 _ROOM_FOR_TARGET = 230
 _ROOM_FOR_CLASS = 130
 _ROOMY_WINDOW = 1130  # In a narrower window, both names get half of their room.
@@ -132,7 +133,8 @@ class Question(QFrame):
         refill(self._ways, stack(framed(buttons, "segments")))
         self._ways.setVisible(bool(ways))
         self.targets.offer(recipe.table.frame.columns.tolist())
-        self.targets.open_under(self.target, recipe.target)
+        widest = max((part.sizeHint().width() for part, _share in each), default=0)
+        self.targets.open_under(self.target, recipe.target, 2 * widest + _AROUND_WAYS)
 
     def _list_predictors(self) -> None:
         self.predictors.open_from(self.columns)

@@ -71,11 +71,11 @@ class ColumnPicker(QFrame):
         self._ticked = names
         self.list.viewport().update()
 
-    def open_under(self, opener: QWidget, current: str | None = None) -> None:
+    def open_under(self, opener: QWidget, current: str | None = None, least_width: int = 0) -> None:
         is_wide = any(len(title) > _LONG_NAME for title in self._titles.values())
         rows = len(self.names) * (2 if is_wide else 1)
         self.list.setFixedHeight(max(min(rows, _MOST_IN_SIGHT), 3) * _ROW_HEIGHT + 4)
-        self.setFixedWidth(460 if is_wide else 320)
+        self.setFixedWidth(max(460 if is_wide else 320, least_width))
         self.adjustSize()
         corner = opener.mapToGlobal(QPoint(0, opener.height() + 4))
         right = opener.window().geometry().right() - 8

@@ -88,6 +88,16 @@ def test_the_order_of_a_scale_is_offered_corrected_and_looked_along(user, tmp_pa
     assert len(target(user).classes) == 6
 
 
+def test_every_way_to_predict_has_room_for_its_name(user, tmp_path):
+    columns = {"y": ["Low", "Medium", "High"] * 40, "arm": ["a", "b"] * 60}
+    trial_on_a_scale = pd.DataFrame(columns).assign(days=[3, 9, 20, 41, 55] * 24)
+    user.open_frame(trial_on_a_scale, tmp_path)
+    user.press("Column to predict")
+    for name in ("As classes", "Ordered classes…", "When it happens…", "Effect of a treatment…"):
+        way = user.button(name)
+        assert way.width() >= way.sizeHint().width()
+
+
 def test_the_data_page_has_room_for_every_answer_and_tells_of_blanks_once(user, tmp_path):
     frame = survey(300).sort_values("wait")
     frame.loc[[1, 2], "y"] = None
