@@ -49,7 +49,7 @@ class EventActing(ActingWords):
         return (
             BigFigure(
                 percent(self.caught.recall),
-                _("of the events by {time} found", time=self.time),
+                _("of the events by then found"),
                 _("Sensitivity, or recall"),
             ),
             BigFigure(
