@@ -41,6 +41,8 @@ class ExportOptions:
     template: Path | None = None  # Only PowerPoint uses it.
     style: "Style | None" = field(default=None, kw_only=True)  # None suits the tree to the page.
     appendix: bool = field(default=False, kw_only=True)  # A deck then has its detail too.
+    # This names a newer file on which the tree no longer holds. A deck and a report warn of it.
+    fails_on: str = field(default="", kw_only=True)
     # These are for a journal's figure.
     width: float = 170  # This is in millimetres.
     dpi: int = 300

@@ -12,7 +12,7 @@ from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.checks import result_sentence
 from cartstudio.wording.deck import filter_note
-from cartstudio.wording.finding import leak_sentence
+from cartstudio.wording.finding import failure_sentence, leak_sentence
 from cartstudio.wording.lists import in_sentence, shorten
 from cartstudio.wording.names import column_name, row_words, target_name
 from cartstudio.wording.numbers import percent
@@ -213,7 +213,7 @@ def _together(project: Project, shown: list[int]) -> str:
     return " ".join([sentence, total])
 
 
-def answer_footnote(project: Project) -> str:
+def answer_footnote(project: Project, fails_on: str = "") -> str:
     """A warning comes first, as the end of a long footnote is cut."""
     rows = row_words(project).counted(project.tree.rows[0])
     source = _("The tree was grown on {rows}.", rows=rows)
@@ -221,7 +221,13 @@ def answer_footnote(project: Project) -> str:
         source = _("The tree was grown on {rows} in {file}.", rows=rows, file=file)
     weighing = words_for(project.tree).weighing_note()
     cause = words_for(project.tree).cause_note()
-    notes = [leak_sentence(project), cause, filter_note(project), source]
+    notes = [
+        failure_sentence(fails_on),
+        leak_sentence(project),
+        cause,
+        filter_note(project),
+        source,
+    ]
     if project.tree.leaf_count > 1:
         usual = _(
             "The bars and segments describe them, and show what goes with {column}, not what "

@@ -4,7 +4,7 @@ from cartstudio.project.state import Project
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.cut_off import cut_off_text
 from cartstudio.wording.deck import filter_note
-from cartstudio.wording.finding import how_it_did, leak_sentence
+from cartstudio.wording.finding import failure_sentence, how_it_did, leak_sentence
 from cartstudio.wording.names import row_words
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.profit import amounts_sentence
@@ -12,7 +12,7 @@ from cartstudio.wording.report import data_lines
 from cartstudio.wording.scores import score_phrases
 
 
-def plain_checks(project: Project, reach: str = "") -> dict[str, str]:
+def plain_checks(project: Project, reach: str = "", fails_on: str = "") -> dict[str, str]:
     """Put each part under its heading. `reach` replaces the sentence on the likeliest rows."""
     edited = _("The tree was edited by hand.") if project.is_edited else ""
     limits = words_for(project.tree).cause_note() or _(
@@ -24,7 +24,7 @@ def plain_checks(project: Project, reach: str = "") -> dict[str, str]:
         _("The test"): [_test(project)],
         _("The result"): _result(project, reach),
         _("The money"): [amounts_sentence(project)],
-        _("Keep in mind"): [leak_sentence(project), edited, limits],
+        _("Keep in mind"): [failure_sentence(fails_on), leak_sentence(project), edited, limits],
     }
     return {heading: " ".join(filter(None, each)) for heading, each in parts.items() if any(each)}
 

@@ -71,6 +71,11 @@ def _weighed(tree: Tree, sentence: str) -> str:
     return _("{finding} (by weight)", finding=sentence) if tree.node_value.weighing else sentence
 
 
+def failure_sentence(file: str) -> str:
+    """Warn that the tree failed its check on this newer file, if one is named."""
+    return _("The tree no longer holds on the rows of {file}.", file=file) if file else ""
+
+
 def leak_sentence(project: Project) -> str:
     names = [named(column_name(project.tree, name)) for name in project.source.roles.leaks]
     if not names:

@@ -39,9 +39,11 @@ _MOST_REACH_LINES = 7  # A longer text under the cards is set smaller.
 _MIX = 16.0  # This is the height of the bar of a card's whole mix.
 
 
-def answer_page(project: Project, paper: PageFormat, look: Look, title: str) -> TitledPage:
+def answer_page(
+    project: Project, paper: PageFormat, look: Look, title: str, fails_on: str
+) -> TitledPage:
     theme = look.theme
-    foot = answer_footnote(project)
+    foot = answer_footnote(project, fails_on)
     left, top, width, height = paper.room(NO_LEGEND, foot)
     height -= 6
     if columns := column_bars(project):

@@ -89,9 +89,9 @@ def _marked(project: Project) -> int:
     return top.count if top else 0
 
 
-def checks_page(project: Project, paper: PageFormat, theme: Theme) -> TitledPage:
+def checks_page(project: Project, paper: PageFormat, theme: Theme, fails_on: str) -> TitledPage:
     width, height = paper.room(NO_LEGEND, "")[2:]
-    checks = plain_checks(project, deck_reach(project))
+    checks = plain_checks(project, deck_reach(project), fails_on)
     table = _fitted(list(checks.items()), width, height, False, _PROSE_SIZES)
     return _table_page(table.spread(height), paper, theme, _("How the tree was checked"), "")
 

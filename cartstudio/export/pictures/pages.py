@@ -79,7 +79,8 @@ class Pages:
         assert self._paper
         # A user's template keeps its title where it has it.
         paper = self._paper if self._options.template else self._paper.with_tall_title()
-        return answer_page(self._project, paper, self.look, self._titled(headline(self._project)))
+        title = self._titled(headline(self._project))
+        return answer_page(self._project, paper, self.look, title, self._options.fails_on)
 
     def plot(self) -> TitledPage:
         project = self._project

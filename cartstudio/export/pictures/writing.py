@@ -117,7 +117,7 @@ def _titled_pages(
         overview,
         deck.top_segments_page(project, paper, theme),
         *deck.gains_pages(project, paper, theme),
-        deck.checks_page(project, paper, theme),
+        deck.checks_page(project, paper, theme, options.fails_on),
     ]
     if not options.appendix:
         return slides

@@ -136,14 +136,17 @@ class ExportCommands(QObject):
         view = self._state.settled_view()
         return self._state.project, replace(view, folded=self._state.folds)
 
+    def usual(self, subject: Subject) -> ExportOptions:
+        return usual_options(*self.snapshot(), subject, self._state.fails_on)
+
     def save_usual(self, subject: Subject) -> None:
-        self._save_picture(formats_of(subject), usual_options(*self.snapshot(), subject))
+        self._save_picture(formats_of(subject), self.usual(subject))
 
     def copy_usual(self, subject: Subject) -> None:
-        self._copy(settled(usual_options(*self.snapshot(), subject), ".png"))
+        self._copy(settled(self.usual(subject), ".png"))
 
     def choose_options(self, subject: Subject) -> None:
-        dialog = ExportDialog(self._parent, *self.snapshot(), subject)
+        dialog = ExportDialog(self._parent, *self.snapshot(), subject, self._state.fails_on)
         if dialog.ask():
             if dialog.action == "save":
                 self._save_picture(dialog.format, dialog.options)
@@ -206,7 +209,7 @@ class ExportCommands(QObject):
         self._copy_text(_("Copied the rules"), rules_text)
 
     def print_tree(self) -> None:
-        self._print(settled(usual_options(*self.snapshot(), "tree"), ".pdf"))
+        self._print(settled(self.usual("tree"), ".pdf"))
 
     def _card_maker(self) -> Callable[[], SentCard] | None:
         """What makes the card of the record as it is now, on a worker."""

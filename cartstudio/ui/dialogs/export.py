@@ -41,7 +41,9 @@ def formats_of(subject: Subject) -> dict[str, str]:
     }.get(subject, pictures | slides)
 
 
-def usual_options(project: Project, view: View, subject: Subject) -> ExportOptions:
+def usual_options(
+    project: Project, view: View, subject: Subject, fails_on: str = ""
+) -> ExportOptions:
     """Give what one click saves, and what the dialog starts with."""
     template = Path(str(preferences().value("template", "")))
     is_huge = project.tree.leaf_count > _MOST_LEAVES_WHOLE
@@ -51,6 +53,7 @@ def usual_options(project: Project, view: View, subject: Subject) -> ExportOptio
         # The record may be a real person's, so a deck or a report shows it only if asked to.
         with_path=view.is_traced and subject in ("tree", "plot"),
         template=template if template.is_file() else None,
+        fails_on=fails_on,
     )
 
 
@@ -74,11 +77,14 @@ def _page_sizes() -> list[tuple[str, PageSize]]:
 
 
 class ExportDialog(Dialog):
-    def __init__(self, parent: QWidget, project: Project, view: View, subject: Subject) -> None:
+    def __init__(
+        self, parent: QWidget, project: Project, view: View, subject: Subject, fails_on: str
+    ) -> None:
         super().__init__(parent, pgettext("a verb, as a title", "Share"))
         usual = usual_options(project, view, subject)
         self._project = project
         self._view = view
+        self._fails_on = fails_on
         self._runner.failed.connect(self._clear_preview)
         self.page_count = 0
         self._at = 0
@@ -166,6 +172,7 @@ class ExportDialog(Dialog):
             self.millimetres.value(),
             self.dpi.chosen,
             appendix=self.appendix.isChecked(),
+            fails_on=self._fails_on,
         )
 
     @property

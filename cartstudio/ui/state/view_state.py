@@ -19,6 +19,7 @@ from cartstudio.project.view import View
 from cartstudio.project.what_if import changes_that_matter
 from cartstudio.tree.core.fans import head_of
 from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.counterfactuals import Counterfactual, Counterfactuals
 from cartstudio.tree.explain.regions import Regions, telling_pair
 from cartstudio.tree.explain.trace import Entries, Trace, carried_over, entries_of_row, values_of
@@ -99,6 +100,8 @@ class ViewState(QObject):
         # This is the change that the user is pointing at.
         self.previewed: Counterfactual | None = None
         self.record_title = ""  # This is what another page calls the record, until it is changed.
+        # This is a tree that failed its check on the Score page, and the name of the file.
+        self.failed: tuple[Tree, str] | None = None
         self._finder = Runner(self)
         self._rest = QTimer(self, singleShot=True, interval=120)
         self._rest.timeout.connect(self._find_changes)
@@ -126,6 +129,13 @@ class ViewState(QObject):
         if self.picked is not None:
             return Subject.ROWS
         return Subject.BOX if has_selection else None
+
+    @property
+    def fails_on(self) -> str:
+        """Name the file on which the document's tree no longer holds, if there is one."""
+        return (
+            self.failed[1] if self.failed and self.failed[0] is self.document.project.tree else ""
+        )
 
     def show_record(self) -> None:
         """Make the record the subject again, just as it is."""

@@ -155,10 +155,12 @@ class Sheet(QTableView):
         return header.sortIndicatorSection(), descends
 
     def fit_columns(self, is_sortable: bool = True) -> None:
-        """Fit the columns' widths to the headings and the first few rows."""
+        """Fit the columns' widths to the headings and a few rows."""
         cells = self.cells
+        # The first rows of a sorted file are all alike, so some come from further down.
+        rows = {*range(min(cells.rows, 6)), *range(0, cells.rows, cells.rows // 11 + 1)}
         for column, heading in enumerate(cells.headings[:80]):
-            texts = [cells.text(row, column)[:40] for row in range(min(cells.rows, 6))]
+            texts = [cells.text(row, column)[:40] for row in rows]
             widest = max(
                 width_of(heading[:40], 13) + 18 * is_sortable, *(width_of(t, 13) for t in texts), 36
             )

@@ -50,6 +50,35 @@ def test_the_numbers_of_a_text_file_stand_flush_right(user, newer):
     assert {"x", "fee"} <= flush_right and "town" not in flush_right
 
 
+def test_the_slides_warn_of_a_failed_check_while_its_file_is_open(user, newer, tmp_path):
+    def slides_that_warn(name):
+        user.menu("File", "Share as slides…", answers=[save, tmp_path / name])
+        warning = "The tree no longer holds on the rows of newer.csv."
+        slides = Presentation(tmp_path / name).slides
+        return [warning in " ".join(slide.element.itertext()) for slide in slides]
+
+    def save(dialog):
+        user.press("Save…", within=dialog)
+
+    score(user, newer)
+    first, *_, last = slides_that_warn("failed.pptx")
+    assert first and last
+    user.page("Share")
+    assert user.space.pages.current.commands.exports.usual("report").fails_on == "newer.csv"
+    user.page("Score")
+    user.press("Close it")
+    assert not any(slides_that_warn("closed.pptx"))
+
+
+def test_a_column_fits_values_far_down_a_sorted_file(user, newer):
+    frame = pd.read_csv(newer)
+    frame["town"] = ["Ely"] * 100 + ["Newcastle upon Tyne"] * (len(frame) - 100)
+    frame.to_csv(newer, index=False)
+    grid = score(user, newer).results.grid
+    width = grid.columnWidth(grid.cells.headings.index("Town"))
+    assert width > grid.fontMetrics().horizontalAdvance("Newcastle upon Tyne")
+
+
 def test_the_verdict_is_shown_copied_saved_and_used_as_the_test(user, newer, tmp_path):
     before = user.project
     pane = score(user, newer).results.then_and_now

@@ -67,6 +67,7 @@ class ScorePage(Page):
 
     def score(self, request: Request | None) -> None:
         self.request = request
+        self.state.failed = None
         self.results.empty()
         self.results.search.clear()
         self.refresh(Aspect.PROJECT)
@@ -117,7 +118,12 @@ class ScorePage(Page):
         self.results.show_scored(scored)
         self._turn_to(self.results, scored.headline, _("From {file}.", file=self._file_name()))
         if scored.file is not None:
-            self._checker.start(scored.with_check, self.results.show_checked, self._tell)
+            self._checker.start(scored.with_check, self._show_checked, self._tell)
+
+    def _show_checked(self, scored: Scored) -> None:
+        fails = scored.checked is not None and scored.checked.drift.status == "fails"
+        self.state.failed = (scored.project.tree, self._file_name()) if fails else None
+        self.results.show_checked(scored)
 
     def _tell(self, error: CartStudioError) -> None:
         self.commands.shell.problem.tell(str(error))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from cartstudio.errors import CartStudioError
 from cartstudio.export.options import DIALECTS, Subject
 from cartstudio.ui.base.jobs import Job
-from cartstudio.ui.dialogs.export import formats_of, usual_options
+from cartstudio.ui.dialogs.export import formats_of
 from cartstudio.ui.dialogs.sql import usual_sql_options
 from cartstudio.ui.pages.page import Commands, Page
 from cartstudio.ui.pages.share.previews import (
@@ -139,7 +139,7 @@ class SharePage(Page):
 
         def picture(subject: Subject) -> Drawing:
             suffix = next(iter(formats_of(subject).values()))
-            options = usual_options(project, view, subject)
+            options = self.commands.exports.usual(subject)
             return partial(picture_preview, project, view, options, suffix)
 
         return {
