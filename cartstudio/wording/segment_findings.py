@@ -45,7 +45,7 @@ def segments_headline(project: Project) -> str:
 
 
 def segments_note(project: Project) -> str:
-    """Return the line under the headline. What matters most comes first, as a long line is cut."""
+    """Return the line under the headline. What matters most comes first."""
     segments = project.segments
     weighing = words_for(project.tree).weighing_note()
     notes = [

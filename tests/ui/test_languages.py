@@ -307,13 +307,20 @@ def test_a_project_is_the_same_file_in_any_language(user, tmp_path, way):
     assert saved("polish.cart") == english
 
 
-def test_the_long_note_over_the_polish_campaign_shows_whole(user):
+def test_the_long_notes_of_the_polish_campaign_show_whole(user):
     user.menu("Language", "Polski")
     user.press("Kampania")
-    for name in ("segments", "check"):
-        detail = user.page(name).headline.detail
-        assert detail.wordWrap()
-        assert detail.heightForWidth(detail.width()) <= detail.height()
+
+    def is_whole(note):
+        return note.wordWrap() and note.heightForWidth(note.width()) <= note.height()
+
+    assert is_whole(user.page("segments").headline.detail)
+    page = user.page("check")
+    assert is_whole(page.headline.detail)
+    user.click(page.tabs, page.tabs.tabRect(page.tabs.count() - 1).center())
+    user.press(_("Pin this tree"))
+    assert page.comparing.isVisible()
+    assert [is_whole(side.score) for side in page.comparing.sides] == [True, True]
 
 
 def test_a_long_link_under_a_note_shows_whole(user, tmp_path):

@@ -43,7 +43,7 @@ class _Side(QWidget):
         self.canvas = Canvas(self._item)
         self.canvas.setAccessibleName(name)
         self.title = Line(role="strong")
-        self.score = Line(role="muted")
+        self.score = label(role="muted", wraps=True)
         self.legend = Legend(self._item.diagram.look)
         self.setLayout(stack(self.title, self.score, Grow(self.canvas), self.legend, gap=2))
 
