@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cartstudio import read_table
 from cartstudio.diagram.plot.axis import Axis, number_ticks
 from cartstudio.tree.core.dataset import Dataset
 
@@ -32,6 +33,14 @@ def test_number_ticks_are_in_range_apart_and_say_where_they_are(low, span):
     assert [float(text.replace(",", "")) for text in texts] == pytest.approx(
         places, abs=span / 1000
     )
+
+
+def test_a_column_of_percentages_has_them_on_its_axis(tmp_path):
+    (tmp_path / "rates.csv").write_text("x,y\n0%,a\n35%,b\n70%,a\n")
+    table = read_table(tmp_path / "rates.csv")
+    data = Dataset.of(table.frame, "y", ["x"], readings=table.readings)
+    axis = Axis.of(data.columns[0], data.values[0][:])
+    assert tick_texts(axis) == [f"{percent}%" for percent in range(0, 71, 10)]
 
 
 def test_number_ticks_are_round():

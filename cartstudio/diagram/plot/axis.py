@@ -17,7 +17,7 @@ from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.explain.bands import Bands
 from cartstudio.wording.catalogue import ngettext
 from cartstudio.wording.numbers import decimal, in_region, moment_text, with_decimal_mark
-from cartstudio.wording.values import LEAST_MARKED, flag_text, value_text
+from cartstudio.wording.values import LEAST_MARKED, flag_text, quantity_text, value_text
 
 TICK = 12  # This is a font size.
 _BLANKS_WORTH_A_BAND = 0.01
@@ -188,6 +188,10 @@ class Axis:
             return ticks + [(at, flag_text(bool(at))) for at in (0, 1) if low <= at <= high]
         if high <= low:
             return ticks
+        if self.column.reading.units[:1] == ("%",):
+            marks = number_ticks(low, high, (56 if is_across else 32) / scale)
+            places = [float(f"{place:.14g}") for place, _text in marks]
+            return ticks + [(place, quantity_text(self.column, place)) for place in places]
         if self.column.kind == "number":
             digits = len(f"{max(abs(low), abs(high)):.0f}"[:12])
             digits += digits // 7  # The marks of the thousands take room too.
