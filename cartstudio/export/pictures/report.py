@@ -58,6 +58,11 @@ svg {{ display: block; max-width: 100%; min-width: 760px; height: auto }}
 .bar {{ border-radius: 3px; print-color-adjust: exact }}
 h2, p:has(+ table) {{ break-after: avoid }}
 tr, table.short {{ break-inside: avoid }}
+@media print {{
+  body {{ margin: 0; padding: 0; font-size: 12px }}
+  svg {{ min-width: 0 }}
+  table:has(th:nth-child({_MOST_UNFOLDED + 1})) {{ font-size: 10px }}
+}}
 """
 
 
