@@ -74,21 +74,28 @@ def segments_footnote(project: Project) -> str:
     return " ".join(filter(None, [*notes, ranking_note(project.segments)]))
 
 
-def charts_footnote(project: Project) -> str:
-    assessment = project.assessment
-    assert assessment.score is not None
-    where = {
+def _charts_basis(project: Project) -> str:
+    """Say which rows the charts are of. A treatment's tree has charts even without a score."""
+    if (score := project.assessment.score) is None:
+        unseen = row_words(project).unseen
+        if project.is_edited:
+            return _("Not checked {where} since you edited it.", where=unseen)
+        return _("Not yet checked {where}.", where=unseen)
+    return {
         "cross-validation": _("On rows it had not seen (cross-validation)."),
         "later-rows": _("On later rows than it had seen."),
         "held-out rows": _("On rows it had not seen (held-out rows)."),
         "measuring-half": _("On the half of the rows that neither chose nor ranked the segments."),
         "test file": _("On rows it had not seen (test file)."),
-    }[assessment.score.basis]
-    dashed = _("The dashed line is guessing.") if assessment.gains else ""
+    }[score.basis]
+
+
+def charts_footnote(project: Project) -> str:
+    dashed = _("The dashed line is guessing.") if project.assessment.gains else ""
     few = (
         _("With so few rows, the tree only describes them.") if project.tree.only_describes else ""
     )
-    return " ".join(filter(None, [where, dashed, few, leak_warning(project)]))
+    return " ".join(filter(None, [_charts_basis(project), dashed, few, leak_warning(project)]))
 
 
 def filter_note(project: Project) -> str:

@@ -8,9 +8,11 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
+from pptx import Presentation
 
 from cartstudio.batch import main
 from cartstudio.diagram.looks import look_of
+from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions
 from cartstudio.export.web.page import page_html
 from cartstudio.progress import Progress
@@ -131,6 +133,19 @@ def test_the_other_aim_keeps_the_edits_by_hand(user, tmp_path):
     for project in (user.project, open_project(tmp_path / "t.cart")[0]):
         assert project.segments.values.tolist() == pytest.approx(values[::-1])
         assert project.settings.aim == "less"
+
+
+def test_a_tree_edited_by_hand_goes_into_slides_and_a_report(user, tmp_path):
+    user.press("A campaign")
+    user.click_node(1)
+    user.key(Key.Key_Backspace, CONTROL)
+    page = user.page("Share")
+    user.press("Save…", tmp_path / "t.pptx", within=page.slides)
+    user.settle()
+    chart = Presentation(tmp_path / "t.pptx").slides[3]
+    assert "since you edited it" in " ".join(chart.element.itertext())
+    export(user.project, user.state.view, tmp_path / "t.html", ExportOptions("report"))
+    assert "since you edited it" in (tmp_path / "t.html").read_text(encoding="utf-8")
 
 
 def test_a_saved_tree_its_query_and_its_call_list_give_the_same_effects(tmp_path, qapp):
