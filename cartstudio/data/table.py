@@ -87,6 +87,7 @@ class Magnitudes:
     low: float
     middle: float
     high: float
+    has_negatives: bool = field(default=False, compare=False)
 
     def __post_init__(self) -> None:
         if min(self.low, self.middle, self.high) <= 0:  # This happens only in a damaged project.
@@ -171,7 +172,10 @@ class Reading:
     @property
     def is_indicator(self) -> bool:
         """Return whether its numbers are all 0 or 1, so that true and false can stand for them."""
-        return self.magnitudes == Magnitudes(1, 1, 1) and not self.units
+        sizes = self.magnitudes
+        if sizes is None or sizes.has_negatives or self.units:
+            return False
+        return sizes == Magnitudes(1, 1, 1)
 
 
 @dataclass(frozen=True)

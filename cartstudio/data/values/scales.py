@@ -25,11 +25,13 @@ def magnitudes_of(values: Floats, *, from_sample: bool = False) -> Magnitudes | 
     if not len(some):
         return None
     high = float(some.max())
+    least = np.fmin.reduce(values)
     if not from_sample:
-        extremes = np.array([np.fmin.reduce(values), np.fmax.reduce(values)])
+        extremes = np.array([least, np.fmax.reduce(values)])
         high = float(_sizes(extremes).max(initial=high))
     middle = float(np.partition(some, len(some) // 2)[len(some) // 2])
-    return Magnitudes(_one_digit(some.min(), -1), _one_digit(middle, 0), _one_digit(high, 1))
+    sizes = _one_digit(some.min(), -1), _one_digit(middle, 0), _one_digit(high, 1)
+    return Magnitudes(*sizes, has_negatives=bool(least < 0))
 
 
 def _sizes(values: Floats) -> Floats:

@@ -149,6 +149,15 @@ def test_a_databases_own_types(engine, request):
     assert classes(found) == list("abcd")
 
 
+def test_true_is_not_taken_for_1_where_training_had_minus_1(tmp_path):
+    pd.DataFrame({"x": [-1, 0] * 30, "y": list("ab") * 30}).to_csv(tmp_path / "a.csv", index=False)
+    project = unpruned(tmp_path / "a.csv")
+    rows = pd.DataFrame({"x": ["TRUE", "-1"], "other": 1})
+    rows.to_csv(tmp_path / "new.csv", index=False)
+    assert classify_file(project, tmp_path / "new.csv").frame["note"][0] == "x was read as blank"
+    assert in_sqlite(project, rows) == [(None, "x could not be read"), ("a", None)]
+
+
 def test_text_like_a_variable_stays_text(engine):
     frame = pd.DataFrame({"x": ["${java:user.name}", "b"], "y": ["${env:HOME}", "$\\{x}"]})
     assert classes(engine(bare_project(frame), frame)) == frame["y"].tolist()

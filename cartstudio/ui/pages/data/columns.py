@@ -46,7 +46,7 @@ class Columns:
         if not self.is_plain(name):
             return role_names()[self.roles.of(name).role]
         reading = self.table.readings[name]
-        if self.sketch(name).is_yes_or_no:
+        if reading.kind == "number" and reading.is_indicator:
             return _("Yes or no")
         if reading.kind == "category" and is_ordered(self.sketch(name).series):
             return _("In order")

@@ -52,12 +52,6 @@ class Sketch:
         return " · ".join(filter(None, [values, blank]))
 
     @cached_property
-    def is_yes_or_no(self) -> bool:
-        """A reading keeps only the sizes of its numbers, so it cannot tell -1 from 1."""
-        is_indicator = self.reading.kind == "number" and self.reading.is_indicator
-        return is_indicator and not (self.series < 0).any()
-
-    @cached_property
     def as_target(self) -> str:
         """What would be predicted: `No 73%, Yes 27%`, `3 classes` or `A number, 18 to 119`."""
         series = self.series
