@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import sys
 import time
 from functools import partial
@@ -15,7 +14,7 @@ from cartstudio.ui import launch
 from cartstudio.ui.app.window import MainWindow
 from cartstudio.ui.state.samples import PENGUINS, SAMPLES, NewDrawing
 from tests.benchmarks.large_table import LargeTableProbe
-from tests.benchmarks.process import children, status, threads
+from tests.benchmarks.process import leave, status, threads
 
 
 class Probe(LargeTableProbe):
@@ -86,9 +85,7 @@ def run(window, task, arguments):
         code = 0
     except Exception:
         sys.__excepthook__(*sys.exc_info())
-    for child in children():  # as the window, on closing, stops compiling in the background
-        os.kill(child, signal.SIGKILL)
-    os._exit(code)
+    leave(code)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """What Linux says of this process. `getrusage` would count the parent's peak as its own."""
 
+import os
+import signal
 from pathlib import Path
 
 
@@ -13,9 +15,12 @@ def peak_gigabytes():
     return status("VmHWM") * 1024 / 1e9
 
 
-def children():
-    lists = (path.read_text() for path in Path("/proc/self/task").glob("*/children"))
-    return [int(child) for each in lists for child in each.split()]
+def leave(code):
+    """Stop the compiling in the background, as closing the window does, or it slows later runs."""
+    for path in Path("/proc/self/task").glob("*/children"):
+        for child in path.read_text().split():
+            os.kill(int(child), signal.SIGKILL)
+    os._exit(code)
 
 
 def threads():

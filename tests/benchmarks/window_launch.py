@@ -10,13 +10,14 @@ from PySide6.QtCore import QTimer
 
 from cartstudio.ui import launch
 from cartstudio.ui.app.window import MainWindow
+from tests.benchmarks.process import leave
 
 
 def report_once_shown(window):
     if window.workspace is not None and window.workspace.pages.tree.isVisible():
         window.repaint()
         print(time.time() - float(os.environ["LAUNCHED"]), flush=True)
-        os._exit(0)
+        leave(0)
 
 
 def show(window):
