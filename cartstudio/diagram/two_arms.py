@@ -64,6 +64,8 @@ class ArmScale:
         note = _("Treated v control")
         if terms.tree.leaf_count > 1:
             note = _("Segments: treated v control, in the unseen half")
+            if terms.tree.nodes["edited"].any():  # Whoever edited it has seen that half.
+                note = _("Segments: treated v control, in half of the rows")
         return [ends_key(self.theme, low, high, fills, room), text_key(self.theme, 0, note, room)]
 
     def dot_names(self) -> tuple[str, str]:

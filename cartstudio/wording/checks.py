@@ -57,11 +57,14 @@ def _test(project: Project) -> str:
 
 def result_sentence(project: Project) -> str:
     """How the tree did on unseen rows, for a reader who is not the one that grew it."""
-    if project.assessment.score is None:
+    if project.assessment.score is not None:
+        return how_it_did(project)
+    if project.is_edited:
         return _(
-            "The tree was not tested, so its figures are of the training rows, and flatter it."
+            "The edited tree was not tested. Its figures are of rows that guided the edits, so "
+            "they flatter it."
         )
-    return how_it_did(project)
+    return _("The tree was not tested, so its figures are of the training rows, and flatter it.")
 
 
 def _result(project: Project, reach: str) -> list[str]:

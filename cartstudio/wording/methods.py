@@ -265,7 +265,10 @@ def _validation(project: Project) -> Iterator[str]:
     assessment = project.assessment
     if (score := assessment.score) is None:
         if project.is_edited:
-            yield _("The edited tree was not validated, so its figures are of the training rows.")
+            yield _(
+                "The edited tree was not validated, and its figures are of training rows that "
+                "guided the edits."
+            )
         else:
             yield _("The tree was not validated, so its figures are of the training rows.")
         yield training_sentence(project)

@@ -144,6 +144,11 @@ def test_a_tree_edited_by_hand_goes_into_slides_and_a_report(user, tmp_path):
     user.settle()
     chart = Presentation(tmp_path / "t.pptx").slides[3]
     assert "since you edited it" in " ".join(chart.element.itertext())
+    slides = Presentation(tmp_path / "t.pptx").slides
+    told = " ".join(text for slide in slides for text in slide.element.itertext())
+    assert "in half of the rows" in told
+    assert "rows that guided the edits" in told
+    assert "unseen half" not in told
     export(user.project, user.state.view, tmp_path / "t.html", ExportOptions("report"))
     assert "since you edited it" in (tmp_path / "t.html").read_text(encoding="utf-8")
 
