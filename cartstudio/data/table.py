@@ -170,6 +170,11 @@ class Reading:
         return made is not None and isinstance(made.step, NewColumn)
 
     @property
+    def is_percent(self) -> bool:
+        """Return whether the file gave its numbers in percent. They are held as shares."""
+        return self.kind == "number" and self.units[:1] == ("%",)
+
+    @property
     def is_indicator(self) -> bool:
         """Return whether its numbers are all 0 or 1, so that true and false can stand for them."""
         sizes = self.magnitudes

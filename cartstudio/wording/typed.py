@@ -73,7 +73,7 @@ def as_typed(column: Column, value: float) -> str:
         return column.show(value)
     if column.kind != "number" or not math.isfinite(value):
         return in_region(column.show(value))
-    is_percent = column.reading.units[:1] == ("%",)
+    is_percent = column.reading.is_percent
     digits = f"{Decimal(repr(float(value))).scaleb(2):f}" if is_percent else column.show(value)
     digits = in_region(digits)
     unit = "%" if is_percent else ""

@@ -34,6 +34,13 @@ def cell_text(value: object) -> str:
     return value if isinstance(value, str) else in_region(as_text(value))
 
 
+def percentage_text(share: float, digits: int = 15) -> str:
+    """Write a value of a column that its file gave in percent, to so many significant digits."""
+    share = float(f"{share:.{digits}g}")
+    places = len(number_text(share).partition(".")[2])
+    return amount_text({"value": share, "places": places, "unit": "%"})
+
+
 def quantity_text(column: Column, value: float) -> str:
     """Write a value with its unit and thousands marks: `$1,200`, `12.5%`, `44,500`."""
     unit = next(iter(column.reading.units), "")

@@ -188,7 +188,7 @@ class Axis:
             return ticks + [(at, flag_text(bool(at))) for at in (0, 1) if low <= at <= high]
         if high <= low:
             return ticks
-        if self.column.reading.units[:1] == ("%",):
+        if self.column.reading.is_percent:
             marks = number_ticks(low, high, (56 if is_across else 32) / scale)
             places = [float(f"{place:.14g}") for place, _text in marks]
             return ticks + [(place, quantity_text(self.column, place)) for place in places]

@@ -13,7 +13,7 @@ from cartstudio.ui.widgets.lists import Sheet
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import name_title
 from cartstudio.wording.own_words import value_title
-from cartstudio.wording.values import cell_text
+from cartstudio.wording.values import cell_text, percentage_text
 
 Leading = Mapping[str, Callable[[int], object]]  # This maps each heading to a function of the row.
 
@@ -28,10 +28,13 @@ class FrameText:
         if column not in self._columns:
             self._columns[column] = self._frame.iloc[:, column].array
         value = self._columns[column][row]
+        reading = self._readings.get(self._frame.columns[column])
         if isinstance(value, str):
             values = getattr(self._columns[column], "categories", ())
-            return value_title(value, values, self._readings.get(self._frame.columns[column]))
-        return "" if pd.isna(value) else cell_text(value)
+            return value_title(value, values, reading)
+        if pd.isna(value):
+            return ""
+        return percentage_text(value) if reading and reading.is_percent else cell_text(value)
 
     def numeric(self, first: int = 0) -> set[int]:
         """Give the columns to set flush right, when the frame's first column is shown at

@@ -33,6 +33,13 @@ def test_a_column_with_a_minus_one_is_not_called_yes_or_no(user, tmp_path):
     assert [columns.caption(name) for name in ("flag", "sign")] == ["Yes or no", "Number"]
 
 
+def test_percentages_are_shown_as_the_file_gave_them(user, tmp_path):
+    frame = pd.DataFrame({"rate": ["58%", "7.25%", "", "120%"] * 15, "y": list("aabbb") * 12})
+    grid = user.open_frame(frame, tmp_path).page("Data").grid
+    assert [line[-1] for line in cells_of(grid)[:4]] == ["58%", "7.25%", "", "120%"]
+    assert grid.listing.columns.sketch("rate").about == "7.25% to 120% · 15 blanks"
+
+
 def test_headings_sort_and_change_a_role(customers):
     grid = customers.page("Data").grid
     assert grid.listing.titles == ["Row", "Predicted", "y", "Customer ID", "Monthly bill", "Plan"]

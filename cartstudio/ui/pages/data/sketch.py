@@ -18,7 +18,13 @@ from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.lists import joined, shorten
 from cartstudio.wording.numbers import decimal, in_region, percent
 from cartstudio.wording.own_words import value_title
-from cartstudio.wording.values import before_figure, cell_text, flag_text, range_text
+from cartstudio.wording.values import (
+    before_figure,
+    cell_text,
+    flag_text,
+    percentage_text,
+    range_text,
+)
 
 _BARS = 14
 _SAMPLE = 5_000
@@ -106,6 +112,8 @@ class Sketch:
         high = self.series.max()
         if self.series.dtype.kind not in "fiu":
             return range_text(cell_text(low), cell_text(high))
+        if self.reading.is_percent:
+            return range_text(percentage_text(low, 3), percentage_text(high, 3))
         span = float(high) / 2 - float(low) / 2
         if not 0.005 < span < 1e15:
             return range_text(in_region(f"{low:.4g}"), in_region(f"{high:.4g}"))
