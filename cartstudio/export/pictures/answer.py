@@ -100,8 +100,14 @@ def _bars(
             middle = y + pitch / 2
             drawn += _bar_label(bar.label, start - 12, middle, size, pitch, theme)
             x = high + 8
-            if segments.is_ranked and high < overall < x + width_of(bar.text, size, True) + 4:
+            length = width_of(bar.text, size, True)
+            if segments.is_ranked and high < overall < x + length + 4:
                 x = overall + 8  # The line would run through the figure.
+                # There a negative figure would seem to be the line's, so it goes to its bar's tip.
+                if bar.size < 0 and start + length + 8 < low:
+                    x = low - length - 8
+                elif bar.size < 0 and length + 16 < high - low:
+                    x = low + 8
             drawn.append(Label(x, middle, bar.text, size, theme.ink, bold=True, anchor="start"))
             y += pitch
         if segments.is_ranked:

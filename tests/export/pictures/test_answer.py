@@ -12,9 +12,9 @@ from cartstudio.progress import Progress
 from cartstudio.project.source import Origin
 from cartstudio.project.view import View
 from cartstudio.tree.explain.cut_off import CutOff
-from cartstudio.wording.answer import action, column_bars
+from cartstudio.wording.answer import action, column_bars, overall_label
 from cartstudio.wording.profit import profit_sentence
-from tests.export.pictures.test_pictures import assert_tidy, project_of
+from tests.export.pictures.test_pictures import assert_tidy, flattened, project_of
 from tests.export.pictures.test_template import write_template
 from tests.project.projects import chain_project, odd_project, random_project
 from tests.project.test_segments import by_colour
@@ -100,6 +100,21 @@ def test_no_segment_below_the_average_is_suggested_to_fill_the_usual_share():
     project = project_of(by_colour(red=(60, 54), blue=(100, 12), grey=(840, 84)), prune="none")
     assert project.segments.rows.tolist() == [60, 100, 840]
     assert action(project).reach.startswith("The top segment holds 60 rows")
+
+
+def test_long_and_short_negative_bars_keep_their_figures_before_the_overall_line():
+    sizes = [300, 300, 400]
+    amounts = np.repeat([-100, -20, 120], sizes) + np.arange(1000) % 7
+    frame = pd.DataFrame({"age": np.repeat([20, 40, 60], sizes), "y": amounts})
+    project = project_of(frame, outcome="number")
+    page = first_page(project, View(), ExportOptions("deck", page="slide"), Progress())
+    texts = [bar.text for bar in column_bars(project)[0].bars if bar.size < 0]
+    places = {}
+    for shape, rect, _ in flattened(page.shapes):
+        places.setdefault(getattr(shape, "text", ""), rect)
+    line = places[overall_label(project.segments)].center().x()
+    assert [places[text].right() < line for text in texts] == [True, True]
+    assert_tidy(page)
 
 
 def test_nothing_overlaps_on_any_page_or_template(tmp_path):

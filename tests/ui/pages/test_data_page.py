@@ -39,6 +39,16 @@ def test_percentages_are_shown_as_the_file_gave_them(user, tmp_path):
     assert [line[-1] for line in cells_of(grid)[:4]] == ["58%", "7.25%", "", "120%"]
     assert grid.listing.columns.sketch("rate").about == "7.25% to 120% · 15 blanks"
 
+    def rename(dialog):
+        user.choose(dialog.column, "Rate", within=dialog)
+        user.type(dialog.name, "discount", within=dialog)
+        user.press("Rename", within=dialog)
+
+    user.prepare("Rename", answers=[rename])
+    user.menu("File", "Save as", answers=[tmp_path / "rates.cart"])
+    grid = user.open(tmp_path / "rates.cart").page("Data").grid
+    assert (grid.listing.titles[-1], cells_of(grid)[0][-1]) == ("Discount", "58%")
+
 
 def test_headings_sort_and_change_a_role(customers):
     grid = customers.page("Data").grid
